@@ -1,0 +1,1 @@
+"""A course on how to measure a classifier."""

@@ -1,0 +1,1 @@
+"""For instructors and newcomers: copy the course, grade a class."""

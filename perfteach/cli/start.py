@@ -1,0 +1,24 @@
+"""Copy the course to a working folder and open it in JupyterLab."""
+
+import argparse
+from pathlib import Path
+
+from perfteach.classroom.course import copy_course, open_lab
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        type=Path,
+        default=Path("my-course"),
+        help="your working folder (default: my-course); files already there are never changed",
+    )
+    parser.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+
+
+def run(args: argparse.Namespace) -> int:
+    added, kept = copy_course(args.folder)
+    print(f"{args.folder}: added {len(added)} files, left {len(kept)} as they were.", flush=True)
+    return 0 if args.copy_only else open_lab(args.folder)
