@@ -1,0 +1,1 @@
+"""Read a file of predictions as people really save it."""

@@ -1,0 +1,72 @@
+"""Why a file was refused, and the way out in the words of whichever front end was used."""
+
+import shlex
+from typing import Literal
+
+Voice = Literal["function", "command", "widget"]
+
+WAYS_OUT: dict[str, dict[Voice, str]] = {
+    "positive": {
+        "function": "Name it, as in positive={label}.",
+        "command": "Name it, as in --positive {label}.",
+        "widget": "Choose it under 'Positive class'.",
+    },
+    "drop": {
+        "function": "To leave those rows out, add drop=[{label}].",
+        "command": "To leave those rows out, add --drop {label}.",
+        "widget": "To leave those rows out, tick {label} under 'Leave out'.",
+    },
+    "many": {
+        "function": "To keep every class, remove positive=.",
+        "command": "To keep every class, remove --positive.",
+        "widget": "To keep every class, clear 'Positive class'.",
+    },
+    "incomplete": {
+        "function": "Mend the file, or leave such rows out with drop_incomplete=True.",
+        "command": "Mend the file, or leave such rows out with --drop-incomplete.",
+        "widget": "Mend the file, or tick 'incomplete rows' under 'Leave out'.",
+    },
+    "labels": {
+        "function": "If {label} is a class, list all the classes in labels=.",
+        "command": "If {label} is a class, list all the classes after --labels.",
+        "widget": "If {label} is a class, tick 'Every value is a class'.",
+    },
+    "score": {
+        "function": "If they are scores, use score= in place of predicted=.",
+        "command": "If they are scores, use --score in place of --predicted.",
+        "widget": "If they are scores, choose 'scores' under 'It holds'.",
+    },
+    "predicted": {
+        "function": "If the column holds classes, use predicted= in place of score=.",
+        "command": "If the column holds classes, use --predicted in place of --score.",
+        "widget": "If the column holds classes, choose 'classes' under 'It holds'.",
+    },
+    "worksheet": {
+        "function": "Name one, as in worksheet={label}.",
+        "command": "Name one, as in --worksheet {label}.",
+        "widget": "Choose one under 'Worksheet'.",
+    },
+}
+
+
+class Refusal(ValueError):
+    """The cause, then the keys of its ways out; `label` is the class or worksheet they speak of."""
+
+    def __init__(self, cause: str, *ways: str, label: str = "") -> None:
+        self.cause, self.ways, self.label = cause, ways, label
+        super().__init__(self.worded("function"))
+
+    def worded(self, voice: Voice) -> str:
+        label = shlex.quote(self.label) if voice == "command" else repr(self.label)
+        ways = " ".join(WAYS_OUT[way][voice].format(label=label) for way in self.ways)
+        return f"{self.cause}\n{ways}".strip()
+
+
+def quoted(*names: str, most: int = 8) -> str:
+    """Text from a file, safe to print and short enough to read."""
+    shown = [repr(name if len(name) <= 40 else name[:37] + "...") for name in names[:most]]
+    return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(rows: int) -> str:
+    return "1 row" if rows == 1 else f"{rows:,} rows"
