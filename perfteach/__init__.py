@@ -1,1 +1,58 @@
-"""A course on how to measure a classifier."""
+"""The helper behind perfteach, a course on how to measure a classifier.
+
+docs/reference.md lists all that is public. The formulas are in measures/definitions.py.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from perfteach.measures import (
+    ConfusionMatrix,
+    MulticlassMatrix,
+    Scores,
+    compare_auc,
+    multiclass_log_loss,
+)
+
+__all__ = [
+    "ConfusionMatrix",
+    "MulticlassMatrix",
+    "Scores",
+    "compare_auc",
+    "examples",
+    "explore",
+    "glossary",
+    "multiclass_log_loss",
+    "picture",
+    "plot_roc_curves",
+    "read_predictions",
+    "sheet",
+]
+
+if TYPE_CHECKING:
+    from perfteach import examples, explore
+    from perfteach import views as views
+    from perfteach.files import read_predictions
+    from perfteach.practice import sheet
+    from perfteach.views.curves import plot_roc_curves
+    from perfteach.views.formulas import glossary
+    from perfteach.views.pictures import picture
+else:
+    # The rest loads on first use, so that `import perfteach` costs little more than numpy.
+    _HOMES = {
+        "glossary": "views.formulas",
+        "picture": "views.pictures",
+        "plot_roc_curves": "views.curves",
+        "read_predictions": "files",
+        "sheet": "practice",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name in ("examples", "explore", "views"):
+            return import_module(f"perfteach.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"perfteach.{_HOMES[name]}"), name)
+        raise AttributeError(f"module 'perfteach' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,180 @@
+"""Every measure of a two-class table, each defined once.
+
+Its value, its worked explanation, its lit cells and its glossary row all come from its entry here.
+"""
+
+from perfteach.measures.formula import Call, sqrt
+from perfteach.measures.inference import binomial_tail, mcnemar
+from perfteach.measures.measure import BETA, FN, FP, TN, TP, Measure, N, Share
+
+NO_POSITIVES = "no case is actually positive"
+NO_NEGATIVES = "no case is actually negative"
+ONLY_TN = "no case is positive, actually or by prediction"
+
+
+class Measures:
+    """The measures that a `ConfusionMatrix` has as attributes."""
+
+    accuracy = Share(
+        "Accuracy",
+        (TP + TN) / N,
+        asks="Of all cases, what share was predicted rightly?",
+        also="observed accuracy, percent agreement",
+    )
+    misclassification_rate = Share(
+        "Misclassification rate",
+        (FP + FN) / N,
+        asks="Of all cases, what share was predicted wrongly?",
+        also="error rate",
+    )
+    no_information_rate = Measure(
+        "No-information rate",
+        Call("max({}, {})", max, TP + FN, FP + TN) / N,
+        asks="What accuracy comes from always predicting the larger class?",
+        also="do-nothing baseline, NIR",
+    )
+    sensitivity = recall = Share(
+        "Sensitivity",
+        TP / (TP + FN),
+        asks="Of the actual positives, what share was caught?",
+        also="recall, true positive rate, TPR, power",
+        zero=NO_POSITIVES,
+    )
+    specificity = Share(
+        "Specificity",
+        TN / (TN + FP),
+        asks="Of the actual negatives, what share was cleared?",
+        also="true negative rate, TNR, selectivity",
+        zero=NO_NEGATIVES,
+    )
+    false_positive_rate = Share(
+        "False positive rate",
+        FP / (TN + FP),
+        asks="Of the actual negatives, what share raised a false alarm?",
+        also="FPR, fall-out, type I error rate",
+        zero=NO_NEGATIVES,
+    )
+    false_negative_rate = Share(
+        "False negative rate",
+        FN / (TP + FN),
+        asks="Of the actual positives, what share was missed?",
+        also="FNR, miss rate, type II error rate",
+        zero=NO_POSITIVES,
+    )
+    balanced_accuracy = Measure(
+        "Balanced accuracy",
+        (sensitivity + specificity) / 2,
+        asks="What would accuracy be if the two classes were the same size?",
+        also="BA",
+    )
+    youden_j = Measure(
+        "Youden's J",
+        sensitivity + specificity - 1,
+        asks="How much more often is a positive flagged than a negative?",
+        also="informedness",
+    )
+    prevalence = Share(
+        "Prevalence",
+        (TP + FN) / N,
+        asks="Of all cases, what share is actually positive?",
+        also="base rate",
+    )
+    ppv = precision = Share(
+        "PPV",
+        TP / (TP + FP),
+        asks="Of the cases predicted positive, what share is actually positive?",
+        also="positive predictive value, precision",
+        zero="nothing was predicted positive",
+    )
+    npv = Share(
+        "NPV",
+        TN / (TN + FN),
+        asks="Of the cases predicted negative, what share is actually negative?",
+        also="negative predictive value",
+        zero="nothing was predicted negative",
+    )
+    detection_rate = Share(
+        "Detection rate",
+        TP / N,
+        asks="Of all cases, what share is a positive that was caught?",
+    )
+    detection_prevalence = Share(
+        "Detection prevalence",
+        (TP + FP) / N,
+        asks="Of all cases, what share was predicted positive?",
+        also="share flagged, workload",
+    )
+    positive_likelihood_ratio = Measure(
+        "Positive likelihood ratio",
+        sensitivity / false_positive_rate,
+        asks="By what factor does a positive result multiply the odds of being positive?",
+        also="LR+",
+        zero="the false positive rate is 0",
+    )
+    negative_likelihood_ratio = Measure(
+        "Negative likelihood ratio",
+        false_negative_rate / specificity,
+        asks="By what factor does a negative result multiply the odds of being positive?",
+        also="LR−",
+        zero="specificity is 0",
+    )
+    diagnostic_odds_ratio = Measure(
+        "Diagnostic odds ratio",
+        (TP * TN) / (FP * FN),
+        asks="How many times higher are the odds after a positive result than after a negative?",
+        also="DOR, LR+ divided by LR−",
+        zero="FP or FN is 0",
+    )
+    f1 = Measure(
+        "F1",
+        2 * TP / (2 * TP + FP + FN),
+        asks="How good are precision and recall together, when they matter equally?",
+        also="F-score, harmonic mean of precision and recall",
+        zero=ONLY_TN,
+    )
+    expected_accuracy = Measure(
+        "Expected accuracy",
+        ((TP + FP) * (TP + FN) + (FN + TN) * (FP + TN)) / N**2,
+        asks="What accuracy would the same predictions get if they were dealt out at random?",
+        also="chance agreement",
+    )
+    kappa = Measure(
+        "Kappa",
+        (accuracy - expected_accuracy) / (1 - expected_accuracy),
+        asks="How far has accuracy come from chance towards perfection?",
+        also="Cohen's kappa, κ",
+        zero="every case and every prediction is of one class, so chance is already perfect",
+    )
+    mcc = Measure(
+        "MCC",
+        (TP * TN - FP * FN) / sqrt((TP + FP) * (TP + FN) * (TN + FP) * (TN + FN)),
+        asks="How strongly do the predictions correlate with the actual classes?",
+        also="Matthews correlation coefficient, phi",
+        zero="a whole row or column of the table is empty",
+    )
+    accuracy_p_value = Measure(
+        "P-value of accuracy",
+        Call(
+            "chance of {} or more right out of {}, at a rate of {}",
+            binomial_tail,
+            *(TP + TN, N, no_information_rate),
+        ),
+        asks="How often would a classifier no better than the baseline get this many right?",
+        also="P-Value [Acc > NIR]",
+    )
+    mcnemar_p_value = Measure(
+        "McNemar's p-value",
+        Call("chance of a split as uneven as {} to {}", mcnemar, FP, FN),
+        asks="If both kinds of error were equally likely, how often would they be this lopsided?",
+        zero="there are no errors to compare",
+    )
+
+
+F_BETA = Measure(
+    "F-beta",
+    (1 + BETA**2) * TP / ((1 + BETA**2) * TP + BETA**2 * FN + FP),
+    asks="How good are precision and recall together, when recall matters β times as much?",
+    also="F0.5, F1, F2",
+    zero=ONLY_TN,
+    key="f_beta",
+)

@@ -1,0 +1,113 @@
+"""The four counts of a two-class classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import perfteach
+from perfteach.measures import checks
+from perfteach.measures.columns import as_column, same_length
+from perfteach.measures.definitions import F_BETA, Measures
+from perfteach.measures.inference import share_interval
+from perfteach.measures.labels import class_names, two_classes
+from perfteach.measures.measure import MEASURES, Share, find_measure, symbols
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from perfteach.views.markup import View
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+
+def beta_symbol(beta: float) -> dict[str, Fraction]:
+    return {"β": Fraction(checks.number_between("beta", beta, 0, ends=False))}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfusionMatrix(Measures):
+    """How a classifier's predictions met the truth. definitions.py lists its measures.
+
+    >>> ConfusionMatrix(tp=10, fp=1, fn=0, tn=9, positive="Hatchback", negative="SUV").kappa
+    0.9
+    """
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    positive: Hashable = "Positive"
+    negative: Hashable = "Negative"
+
+    def __post_init__(self) -> None:
+        vars(self).update({cell: checks.count(cell, getattr(self, cell)) for cell in CELLS})
+        positive, negative = class_names([self.positive, self.negative])
+        vars(self).update(positive=positive, negative=negative)
+
+    @classmethod
+    def from_labels(
+        cls,
+        actual: Iterable[Any],
+        predicted: Iterable[Any],
+        positive: Hashable = None,
+        negative: Hashable = None,
+    ) -> ConfusionMatrix:
+        """Count the four outcomes. Name `positive`, unless the labels are 0/1 or False/True."""
+        truth, guess = as_column("actual", actual), as_column("predicted", predicted)
+        same_length(truth, "predicted", guess)
+        positive, negative = two_classes({"actual": truth, "predicted": guess}, positive, negative)
+        is_positive, flagged = truth == positive, guess == positive
+        tp = int(np.count_nonzero(is_positive & flagged))
+        fp = int(np.count_nonzero(flagged)) - tp
+        fn = int(np.count_nonzero(is_positive)) - tp
+        tn = len(truth) - tp - fp - fn
+        return cls(tp=tp, fp=fp, fn=fn, tn=tn, positive=positive, negative=negative)
+
+    @property
+    def total(self) -> int:
+        """N, the number of cases."""
+        return self.tp + self.fp + self.fn + self.tn
+
+    def f_beta(self, beta: float) -> float:
+        """Precision and recall in one number, with recall `beta` times as important."""
+        return float(F_BETA.value(symbols(self) | beta_symbol(beta)))
+
+    def interval(
+        self, measure: str, level: float = 0.95, method: str = "exact"
+    ) -> tuple[float, float]:
+        """A confidence interval (low, high) for a share. `method` is "exact" or "wilson"."""
+        share = find_measure(measure)
+        if not isinstance(share, Share):
+            shares = ", ".join(key for key, entry in MEASURES.items() if isinstance(entry, Share))
+            raise ValueError(f"{measure!r} is not a share of cases. Intervals exist for {shares}.")
+        hits, cases = (part.value(symbols(self)) for part in share.formula.parts)
+        return share_interval(hits, cases, level, method)
+
+    def swapped(self) -> ConfusionMatrix:
+        """The same predictions, with the other class called positive."""
+        counts = {"tp": self.tn, "fp": self.fn, "fn": self.fp, "tn": self.tp}
+        return ConfusionMatrix(**counts, positive=self.negative, negative=self.positive)
+
+    def explain(self, measure: str, *, beta: float | None = None) -> View:
+        """A measure in words, in symbols and with these counts. "f_beta" needs `beta`."""
+        return perfteach.views.formulas.explain(self, measure, beta)
+
+    def report(self) -> View:
+        """The printout of R's caret package. `print` it for text; a notebook shows a table."""
+        return perfteach.views.reports.binary_report(self)
+
+    def table(self, rows: str = "predicted") -> View:
+        """The counts with their totals. `rows="actual"` gives scikit-learn's layout."""
+        return perfteach.views.tables.matrix_table(self, rows)
+
+    def plot(self, ax: Axes | None = None, *, rows: str = "predicted") -> Axes:
+        """Draw the table with matplotlib."""
+        return perfteach.views.heatmaps.plot_binary(self, ax, rows)
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
