@@ -68,5 +68,5 @@ def quoted(*names: str, most: int = 8) -> str:
     return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def counted(rows: int) -> str:
-    return "1 row" if rows == 1 else f"{rows:,} rows"
+def counted(number: int, thing: str = "row") -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -1,6 +1,5 @@
 """Find the table in a file: its worksheet or separator, its header and its columns."""
 
-import difflib
 import os
 import re
 import unicodedata
@@ -11,8 +10,9 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from perfteach.files.refusal import Refusal, quoted
-from perfteach.files.text import SEPARATORS, decode, split_rows
+from perfteach.files.text import SEPARATORS, as_utf8, split_rows
 from perfteach.files.workbook import worksheets
+from perfteach.measures.checks import suggestion
 
 MAX_BYTES = 500_000_000
 TOP = 200  # the header is among this many rows
@@ -30,18 +30,13 @@ def fold(cell: str) -> str:
     return tidy(cell).casefold()
 
 
-def suggestion(name: str, names: Sequence[str]) -> str:
-    folded = {fold(each): each for each in names}
-    close = difflib.get_close_matches(fold(name), folded, n=1)
-    return f" Did you mean {quoted(folded[close[0]])}?" if close else ""
-
-
 @dataclass(frozen=True)
 class Table:
     rows: Callable[[], Iterator[list[str]]]  # every row of the file, from the top
     header: list[str]
     header_row: int  # counted from 1
     separator: str = ""  # none in a workbook
+    encoding: str = ""
     worksheet: str = ""
     worksheets: tuple[str, ...] = ()
 
@@ -79,7 +74,8 @@ def read_table(file: Source, columns: Sequence[str] = (), worksheet: str | None 
             raise Refusal(cause, "worksheet", label=next(iter(sheets), ""))
         for name in names:
             fit, number, header = _header(sheets[name](), wanted)
-            found.append((fit, Table(sheets[name], header, number, "", name, tuple(sheets))))
+            table = Table(sheets[name], header, number, worksheet=name, worksheets=tuple(sheets))
+            found.append((fit, table))
         rivals = [table.worksheet for fit, table in found if fit[0] == len(wanted) > 0]
         if len(rivals) > 1:
             cause = f"These columns are on more than one worksheet: {quoted(*rivals)}."
@@ -87,11 +83,11 @@ def read_table(file: Source, columns: Sequence[str] = (), worksheet: str | None 
     elif worksheet is not None:
         raise Refusal(f"The file is not an xlsx workbook, so it has no worksheet {worksheet!r}.")
     else:
-        data = decode(data).encode()
+        data, encoding = as_utf8(data)
         for separator in SEPARATORS:
             fit, number, header = _header(split_rows(data, separator, strict=False), wanted)
             rows = partial(split_rows, data, separator)
-            found.append((fit, Table(rows, header, number, separator)))
+            found.append((fit, Table(rows, header, number, separator, encoding)))
     if not any(table.names for _, table in found):
         raise Refusal("The file is empty. It needs a header, then one row for each case.")
     return max(found, key=lambda pair: pair[0])[1]

@@ -12,7 +12,8 @@ SEPARATORS = ",;\t|"
 LONGEST_CELL = 10_000_000  # a column may hold the whole documents that were classified
 
 
-def decode(data: bytes) -> str:
+def as_utf8(data: bytes) -> tuple[bytes, str]:
+    """The same text in UTF-8, and the encoding that it came in."""
     # Tables are not prose, and judged as prose some UTF-8 files lose to Windows-1252.
     # A sample of one byte leaves the choice to the byte-order mark and to what decodes.
     match = from_bytes(
@@ -27,7 +28,7 @@ def decode(data: bytes) -> str:
             "The file is not an xlsx workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
             "Save it as 'CSV UTF-8' or as xlsx, with no password."
         )
-    return str(match)
+    return str(match).encode(), match.encoding
 
 
 def split_rows(utf8: bytes, separator: str, strict: bool = True) -> Iterator[list[str]]:

@@ -1,0 +1,57 @@
+"""Which spellings in a file mean the same class, and which mean no class at all."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from perfteach.files.table import fold, tidy
+from perfteach.measures.labels import MAX_CLASSES
+
+MISSING = re.compile(r"|n[./]?a\.?|nan|null|none|<na>|\\n|[-–—.?]|#(n/a|formula|.+[!?])")
+NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]\d\d)?", re.ASCII)
+
+Key = Decimal | str  # what the spellings of one class share
+
+
+class TooManyClasses(Exception):
+    pass
+
+
+def key(spelling: str) -> Key:
+    """1, 1.0, 1,0 and TRUE are one class. So are 'SUV' and ' suv'."""
+    text = fold(spelling)
+    text = {"true": "1", "false": "0"}.get(text, text)
+    return Decimal(text.replace(",", ".")) if NUMBER.fullmatch(text) else text
+
+
+def name(spelling: str) -> str:
+    """A spelling fit to show: 1.0 as 1, and control characters written out."""
+    text = re.sub(r"^([-+]?\d+)[.,]0+(e\+00)?$", r"\1", tidy(spelling))
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+class Spellings(dict[str, int]):
+    """Numbers each spelling as it is met, so that a million cells cost a look-up each."""
+
+    def __init__(self, labels: Sequence[str] = (), drop: Sequence[str] = ()) -> None:
+        keys = [key(label) for label in labels]
+        # Listing both 'a' and 'A' says that they differ.
+        self._apart = {tidy(x) for x, k in zip(labels, keys, strict=True) if keys.count(k) > 1}
+        self._met: set[Key] = set()
+        self.listed = {self.key(label): name(label) for label in labels}
+        self.unwanted = {self.key(label): label for label in drop}
+
+    def key(self, spelling: str) -> Key:
+        return f"={tidy(spelling)}\0" if tidy(spelling) in self._apart else key(spelling)
+
+    def is_missing(self, spelling: str) -> bool:
+        if fold(spelling) == "-" and "+" in self._met:  # a test result, not a gap
+            return False
+        return bool(MISSING.fullmatch(fold(spelling))) and self.key(spelling) not in self.listed
+
+    def __missing__(self, spelling: str) -> int:
+        if not self.is_missing(spelling) and self.key(spelling) not in self.unwanted:
+            self._met.add(self.key(spelling))
+        if len(self._met) > MAX_CLASSES:
+            raise TooManyClasses
+        return self.setdefault(spelling, len(self))
