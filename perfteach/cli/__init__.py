@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from perfteach.cli import start
+from perfteach.cli import report, start
 
 COMMANDS = {
     "start": start,
+    "report": report,
 }
 
 
