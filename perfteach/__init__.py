@@ -23,7 +23,6 @@ __all__ = [
     "explore",
     "glossary",
     "multiclass_log_loss",
-    "picture",
     "plot_roc_curves",
     "read_predictions",
     "sheet",
@@ -36,12 +35,10 @@ if TYPE_CHECKING:
     from perfteach.practice import sheet
     from perfteach.views.curves import plot_roc_curves
     from perfteach.views.formulas import glossary
-    from perfteach.views.pictures import picture
 else:
     # The rest loads on first use, so that `import perfteach` costs little more than numpy.
     _HOMES = {
         "glossary": "views.formulas",
-        "picture": "views.pictures",
         "plot_roc_curves": "views.curves",
         "read_predictions": "files",
         "sheet": "practice",

@@ -18,7 +18,7 @@ def row(index: int | np.integer[Any]) -> str:
 
 
 def suggestion(value: object, options: Iterable[object]) -> str:
-    """ " Did you mean 'SUV'?" when an option looks like `value`, and otherwise nothing."""
+    """A sentence that offers the option most like `value`, or nothing if none is near."""
     from difflib import get_close_matches
 
     folded = {str(option).strip().casefold(): option for option in options}

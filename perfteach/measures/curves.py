@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 import perfteach
 from perfteach.measures.columns import Floats
+from perfteach.measures.definitions import Measures
+from perfteach.measures.measure import symbols
 
 Counts = NDArray[np.int64]
 
@@ -51,6 +53,11 @@ class PrecisionRecall(Columns):
     thresholds: Floats
     precision: Floats
     recall: Floats
+
+
+def precision_recall(roc: Roc) -> PrecisionRecall:
+    precision = Measures.precision.value(symbols(roc))
+    return PrecisionRecall(roc.thresholds[1:], precision[1:], roc.tpr[1:])
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -111,3 +111,9 @@ class ConfusionMatrix(Measures):
 
     def _repr_html_(self) -> str:
         return self.table()._repr_html_()
+
+
+def pooled(tables: Sequence[ConfusionMatrix]) -> ConfusionMatrix:
+    """The tables added cell by cell, under the class names of the first."""
+    counts: dict[str, Any] = {cell: sum(getattr(t, cell) for t in tables) for cell in CELLS}
+    return replace(tables[0], **counts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,7 @@ from perfteach.measures.columns import (
 from perfteach.measures.definitions import Measures
 from perfteach.measures.formula import ratio
 from perfteach.measures.labels import MAX_CLASSES, class_names, find_classes, refuse_strays
-from perfteach.measures.matrix import CELLS, ConfusionMatrix
+from perfteach.measures.matrix import ConfusionMatrix, pooled
 from perfteach.measures.measure import find_measure, symbols
 from perfteach.measures.scores import loss
 
@@ -182,8 +182,7 @@ def average_and_reason(matrix: MulticlassMatrix, measure: str, how: str) -> tupl
     entry = find_measure(measure)
     tables = [matrix.versus_rest(label) for label in matrix.labels]
     if checks.choice("how", how, ["macro", "micro", "weighted"]) == "micro":
-        pooled = {cell: sum(getattr(table, cell) for table in tables) for cell in CELLS}
-        tables = [ConfusionMatrix(**pooled, positive="all classes pooled")]
+        tables = [replace(pooled(tables), positive="all classes pooled")]
     values = [entry.value(symbols(table)) for table in tables]
     reasons = [
         f"for {table.positive!r}, {entry.why_not_finite(symbols(table))}"

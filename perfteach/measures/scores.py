@@ -21,7 +21,7 @@ from perfteach.measures.columns import (
     require_probabilities,
     same_length,
 )
-from perfteach.measures.curves import Calibration, PrecisionRecall, Roc, read_only
+from perfteach.measures.curves import Calibration, PrecisionRecall, Roc, precision_recall, read_only
 from perfteach.measures.definitions import Measures
 from perfteach.measures.formula import ratio
 from perfteach.measures.inference import z_for
@@ -96,14 +96,24 @@ class Scores:
         counts = self._counts(float(checks.number("threshold", threshold)))
         return ConfusionMatrix(**counts, positive=self.positive, negative=self.negative)
 
-    @cached_property
-    def roc(self) -> Roc:
-        """The counts and rates at every threshold that makes a difference."""
-        thresholds = np.append(math.inf, np.unique(self.score)[::-1])
+    def _roc_through(self, scores: Floats) -> Roc:
+        thresholds = np.append(math.inf, np.unique(scores)[::-1])
         counts = self._counts(thresholds)
         known = symbols(SimpleNamespace(**counts))
         tpr, fpr = Measures.sensitivity.value(known), Measures.false_positive_rate.value(known)
         return Roc(thresholds=thresholds, **counts, tpr=tpr, fpr=fpr)
+
+    @cached_property
+    def roc(self) -> Roc:
+        """The counts and rates at every threshold that makes a difference."""
+        return self._roc_through(self.score)
+
+    @cached_property
+    def _outline(self) -> Roc:
+        """Enough rows of `roc` to draw it to within a pixel, however many cases there are."""
+        spread = [side[:: len(side) // 1000 + 1] for side in self._sorted]
+        # The highest scores all stay: precision swings widely among the first few cases.
+        return self._roc_through(np.concatenate(spread + [side[-100:] for side in self._sorted]))
 
     @cached_property
     def auc(self) -> float:
@@ -121,13 +131,14 @@ class Scores:
     @cached_property
     def precision_recall(self) -> PrecisionRecall:
         """Precision and recall at every threshold that flags a case."""
-        precision = Measures.precision.value(symbols(self.roc))
-        return PrecisionRecall(self.roc.thresholds[1:], precision[1:], self.roc.tpr[1:])
+        return precision_recall(self.roc)
 
     @property
     def average_precision(self) -> float:
-        """The area under the precision-recall curve, taken in steps."""
-        return float(np.sum(np.diff(self.roc.tpr) * self.precision_recall.precision))
+        """The area under the precision-recall curve in steps: one step for each positive."""
+        counts = self._counts(self._sorted[0])
+        precisions = Measures.precision.value(symbols(SimpleNamespace(**counts)))
+        return float(ratio(float(precisions.sum()), len(precisions)))
 
     @property
     def losses(self) -> Floats:
@@ -153,7 +164,8 @@ class Scores:
             raise ValueError(f"`bins` must be a whole number, not {bins!r}.")
         edges = np.arange(bins + 1) / bins
         home = edges[1:-1].searchsorted(self.score)
-        used, cases = np.unique(home, return_counts=True)
+        sizes = np.bincount(home)
+        used, cases = np.flatnonzero(sizes), sizes[sizes > 0]
         means = [np.bincount(home, x)[used] / cases for x in (self.score, self.is_positive)]
         return Calibration(edges[used], edges[used + 1], cases, *means)
 

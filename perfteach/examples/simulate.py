@@ -1,0 +1,49 @@
+"""The simulated populations and experiments behind the explorers."""
+
+from dataclasses import replace
+from functools import cache
+from statistics import NormalDist
+
+import numpy as np
+
+from perfteach.measures import ConfusionMatrix, Scores
+from perfteach.measures.columns import Floats
+from perfteach.measures.matrix import CELLS
+
+# The classifier that `fresh_cars` tests. In real life nobody gets to see this table.
+ALL_CARS = ConfusionMatrix(tp=95, fp=15, fn=5, tn=85, positive="Hatchback", negative="SUV")
+
+
+def thousand_people(
+    prevalence: float, sensitivity: float, specificity: float, like: ConfusionMatrix
+) -> ConfusionMatrix:
+    """1,000 people, rounded to whole people, with the class names of `like`."""
+    positives = round(1000 * prevalence)
+    tp, tn = round(positives * sensitivity), round((1000 - positives) * specificity)
+    return replace(like, tp=tp, fp=1000 - positives - tn, fn=positives - tp, tn=tn)
+
+
+def shuffled(cm: ConfusionMatrix, rng: np.random.Generator) -> ConfusionMatrix:
+    """The same predictions, dealt out to the cases at random."""
+    positives, negatives, flagged = cm.tp + cm.fn, cm.fp + cm.tn, cm.tp + cm.fp
+    if max(positives, negatives) >= 10**9:
+        raise ValueError("A shuffle needs fewer than a billion cases in each class.")
+    tp = int(rng.hypergeometric(positives, negatives, flagged))
+    return replace(cm, tp=tp, fp=flagged - tp, fn=positives - tp, tn=negatives - flagged + tp)
+
+
+def fresh_cars(how_many: int, rng: np.random.Generator) -> ConfusionMatrix:
+    shares = [getattr(ALL_CARS, cell) / ALL_CARS.total for cell in CELLS]
+    return replace(ALL_CARS, **dict(zip(CELLS, rng.multinomial(how_many, shares), strict=True)))
+
+
+@cache
+def bell() -> Floats:
+    """500 values spread evenly under the normal curve: a sample with the luck taken out."""
+    return np.array([NormalDist().inv_cdf((i + 0.5) / 500) for i in range(500)])
+
+
+def two_bells(gap: float) -> Scores:
+    """Two classes of the same spread, with the positives' mean `gap` above the negatives'."""
+    actual = np.repeat(["Positive", "Negative"], len(bell()))
+    return Scores(actual, np.append(bell() + gap / 2, bell() - gap / 2), positive="Positive")

@@ -1,0 +1,115 @@
+"""The ROC, precision-recall and calibration curves."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Mapping
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from perfteach.measures import ConfusionMatrix, Scores
+from perfteach.measures.curves import precision_recall
+from perfteach.views.markup import ACCENT, INK, RULE, short
+from perfteach.views.pictures import Mark, draw, legend, own_axes
+from perfteach.views.reports import why_no_auc
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+AREA = "#cdeee3"
+# Models differ by dashes as well as by colour, and avoid the colours of the four cells.
+MODELS = [("#00805d", "-"), (INK, "--"), ("#7b4fbf", "-."), ("#a0522d", ":")]
+
+
+def unit_square(ax: Axes, across: str, up: str) -> None:
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel=across, ylabel=up, aspect="equal")
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def roc_frame(ax: Axes) -> None:
+    unit_square(ax, "False positive rate (1 − specificity)", "True positive rate (sensitivity)")
+
+
+def caption(ax: Axes, words: str) -> None:
+    ax.set_title(textwrap.fill(words, 48), fontsize=10, parse_math=False)
+
+
+def diagonal(ax: Axes) -> Mark:
+    return Mark(ax, "dashes", [0, 1], [0, 1], RULE)
+
+
+def roc_marks(ax: Axes, model: Scores) -> list[Mark]:
+    x, y = model._outline.fpr, model._outline.tpr
+    if math.isnan(model.auc):
+        return [diagonal(ax)]
+    area = Mark(ax, "area", np.append(x, 1), np.append(y, 0), AREA)
+    return [area, diagonal(ax), Mark(ax, "line", x, y, MODELS[0][0])]
+
+
+def operating_point(ax: Axes, cm: ConfusionMatrix, colour: str = INK) -> Mark:
+    return Mark(ax, "dot", [cm.false_positive_rate], [cm.sensitivity], colour)
+
+
+def point_words(cm: ConfusionMatrix) -> str:
+    return f"FPR {short(cm.false_positive_rate)}, TPR {short(cm.sensitivity)}"
+
+
+def auc_words(model: Scores) -> str:
+    if why := why_no_auc(model):
+        return f"AUC undefined: {why}"
+    return f"AUC {short(model.auc)}" + (" (from hard labels: one real point)" if model.note else "")
+
+
+def plot_roc(model: Scores, ax: Axes | None, threshold: float | None) -> Axes:
+    point = None if threshold is None else model.at(threshold)
+    words = f"ROC curve for {model.positive}: {auc_words(model)}"
+    ax = own_axes(ax, words + (f". The dot is at {point_words(point)}." if point else "."))
+    roc_frame(ax)
+    caption(ax, words)
+    draw(roc_marks(ax, model) + ([operating_point(ax, point)] if point else []))
+    return ax
+
+
+def plot_roc_curves(models: Mapping[str, Scores], ax: Axes | None = None) -> Axes:
+    """Draw the ROC curves of several models together, given as {name: Scores}."""
+    names = [f"{name}: {auc_words(model)}" for name, model in models.items()]
+    ax = own_axes(ax, f"ROC curves. {'; '.join(names)}.")
+    roc_frame(ax)
+    diagonal(ax).draw()
+    lines = [
+        ax.plot(model._outline.fpr, model._outline.tpr, dashes, color=colour)[0]
+        for model, (colour, dashes) in zip(models.values(), cycle(MODELS))
+    ]
+    legend(ax, lines, names, "lower right")
+    return ax
+
+
+def plot_precision_recall(model: Scores, ax: Axes | None) -> Axes:
+    curve, baseline = precision_recall(model._outline), model.at(-math.inf).prevalence
+    why = "" if baseline else f": {why_no_auc(model)}"
+    words = f"Finding {model.positive}: average precision {short(model.average_precision)}{why}"
+    flat = f"Guessing: the prevalence, {short(baseline)}"
+    ax = own_axes(ax, f"Precision-recall curve. {words}. {flat}.")
+    unit_square(ax, "Recall", "Precision")
+    caption(ax, words)
+    x, y = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
+    ax.fill_between(x, y, step="pre", color=AREA)
+    ax.step(x, y, where="pre", color=MODELS[0][0])
+    legend(ax, Mark(ax, "dashes", [0, 1], [baseline] * 2, RULE).draw(), [flat], "best")
+    return ax
+
+
+def plot_calibration(model: Scores, ax: Axes | None, bins: int) -> Axes:
+    table = model.calibration(bins)
+    x, y = table.mean_probability, table.share_positive
+    pairs = "; ".join(f"{a:.2f} forecast, {b:.2f} seen" for a, b in zip(x, y, strict=True))
+    ax = own_axes(ax, f"Calibration for {model.positive}. {pairs}.")
+    unit_square(ax, "Mean probability in the bin", "Share actually positive")
+    caption(ax, f"Calibration for {model.positive}. A larger dot holds more cases.")
+    legend(ax, diagonal(ax).draw(), ["Calibrated"], "upper left")
+    ax.plot(x, y, color=ACCENT)
+    ax.scatter(x, y, 15 + 150 * table.cases / table.cases.max(), ACCENT, clip_on=False, zorder=5)
+    return ax

@@ -1,0 +1,70 @@
+"""Confusion matrices drawn with matplotlib."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from perfteach.measures import ConfusionMatrix, MulticlassMatrix
+from perfteach.measures.measure import symbols
+from perfteach.views.markup import INK, TINTS, short
+from perfteach.views.pictures import own_axes
+from perfteach.views.tables import LAYOUTS, NAMES, axis_titles, classes_in_order
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_WITH_COUNTS = 30  # past this many classes a count no longer fits in its cell
+
+
+def label_axes(ax: Axes, labels: Sequence[Any], rows: str) -> None:
+    names = [str(label) for label in labels]
+    size = min(10, 400 / len(names))
+    crowded = max(map(len, names)) * len(names) > 44
+    ax.set_xticks(range(len(names)), names, parse_math=False, size=size, rotation=90 * crowded)
+    ax.set_yticks(range(len(names)), names, parse_math=False, size=size)
+    ax.xaxis.tick_top()
+    ax.xaxis.set_label_position("top")
+    down, across = axis_titles(rows)
+    ax.set(xlabel=across, ylabel=down)
+
+
+def plot_binary(cm: ConfusionMatrix, ax: Axes | None, rows: str) -> Axes:
+    from matplotlib.colors import to_rgb
+
+    axis_titles(rows)
+    known = symbols(cm)
+    counts = ", ".join(f"{name} {known[name]}" for name in NAMES)
+    ax = own_axes(ax, f"Confusion matrix, {cm.positive} positive: {counts}.", size=(4.4, 3.6))
+    ax.imshow([[to_rgb(TINTS[name]) for name in line] for line in LAYOUTS[rows]])
+    for i, line in enumerate(LAYOUTS[rows]):
+        for j, name in enumerate(line):
+            words = f"{name}\n{short(known[name])}"
+            ax.text(j, i, words, ha="center", va="center", color=INK, size=11)
+    label_axes(ax, classes_in_order(cm, rows), rows)
+    return ax
+
+
+def plot_multiclass(matrix: MulticlassMatrix, ax: Axes | None, rows: str) -> Axes:
+    axis_titles(rows)
+    k, counts = len(matrix.labels), np.array(matrix.counts, dtype=object)
+    shares = (counts / np.maximum(counts.sum(axis=0), 1)).astype(float)
+    found = ", ".join(
+        f"{label} {counts[i, i]} of {counts[:, i].sum()}" for i, label in enumerate(matrix.labels)
+    )
+    if rows == "actual":
+        counts, shares = counts.T, shares.T
+    side = min(3.2 + 0.26 * k, 13)
+    ax = own_axes(ax, f"Confusion matrix. Predicted rightly: {found}.", size=(side + 1, side))
+    shades = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    ax.figure.colorbar(shades, ax=ax, label="Share of the actual class", shrink=0.7)
+    if k <= MOST_WITH_COUNTS:
+        size = min(11, 560 / k / max(3, len(str(counts.max()))))
+        for (i, j), n in np.ndenumerate(counts):
+            if n or k <= 6:  # in a large table, blanks let the errors stand out
+                colour = "white" if shares[i, j] > 0.65 else INK
+                ax.text(j, i, str(n), ha="center", va="center", color=colour, size=size)
+    label_axes(ax, matrix.labels, rows)
+    return ax

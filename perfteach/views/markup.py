@@ -1,0 +1,130 @@
+"""The small parts that every view is made of.
+
+Styles are inline, because an untrusted notebook drops <style>. Text takes the page's colour, and
+anything with a background sets its own, so both themes work.
+"""
+
+import html
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+# One colour for each cell, all through the course: cool for right, warm for wrong.
+COLOURS = {"TP": "#0072b2", "FP": "#c77c00", "FN": "#b5367f", "TN": "#6f7780"}
+TINTS = {"TP": "#c6e2f5", "FP": "#fde3ae", "FN": "#f7cfe4", "TN": "#e1e4e8"}
+INK, RULE, ACCENT = "#1a1a1a", "#8c8c8c", "#009e73"
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """Something to show: `print` gives its text, and a notebook shows its HTML."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        # The classes stop MathJax from reading a class called $x$ as a formula.
+        classes = "pt tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}" style="line-height:1.4;font-size:14px">{self.html}</div>'
+
+
+def escape(value: object) -> str:
+    return html.escape(str(value))
+
+
+def printable(value: object) -> str:
+    """Text with its control characters spelt out, so that a name cannot steer a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], str(value))
+
+
+def number(x: float) -> str:
+    """Four decimals, but never a 0 or a 1 for a value that is not quite that."""
+    if not math.isfinite(x):
+        return "undefined" if math.isnan(x) else "infinite"
+    if 0 < abs(x) < 0.001 or abs(x) >= 1e9:
+        return f"{x:.4g}"
+    if 0.99995 <= x < 1:
+        return "> 0.9999"
+    return f"{x:.4f}"
+
+
+def short(x: float) -> str:
+    """`number` without its trailing zeros, for formulas and sentences."""
+    return f"{x:,}" if isinstance(x, int) else re.sub(r"\.0+$|(\.\d*?)0+$", r"\1", number(float(x)))
+
+
+def threshold_words(threshold: float) -> str:
+    """A threshold with every digit, so that typing it back gives the same table."""
+    return (
+        "above every score" if threshold == math.inf else str(float(threshold)).removesuffix(".0")
+    )
+
+
+def tinted(cell: str) -> str:
+    return f"background:{TINTS[cell]};color:{INK}"
+
+
+def paragraph(words: str) -> View:
+    return View(printable(words), f'<div style="margin:6px 0">{escape(words)}</div>')
+
+
+def stack(*views: View) -> View:
+    return View("\n\n".join(view.text for view in views), "".join(view.html for view in views))
+
+
+def side_by_side(*parts: str) -> str:
+    boxes = "".join(f'<div style="margin:0 24px 6px 0">{part}</div>' for part in parts)
+    return f'<div style="display:flex;flex-wrap:wrap;align-items:flex-start">{boxes}</div>'
+
+
+def bar(share: float, width: str = "120px", colour: str = ACCENT, height: int = 10) -> str:
+    """A bar filled from 0 to 1. The number always stands beside it."""
+    filled = 0 if math.isnan(share) else 100 * min(max(share, 0), 1)
+    return (
+        f'<div style="width:{width};background:rgba(128,128,128,0.2)">'
+        f'<div style="width:{filled:.1f}%;height:{height}px;background:{colour}"></div></div>'
+    )
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table cell that needs more than plain text."""
+
+    text: str
+    html: str
+    style: str = ""
+
+
+def grid(rows: Iterable[Sequence[object]], align: str = "") -> View:
+    """A table whose first row and first column are headings. `align` has l, c or r a column."""
+    table = [[x if isinstance(x, Cell) else Cell(str(x), escape(x)) for x in row] for row in rows]
+    align = (align or "l").ljust(len(table[0]), "r")
+    texts = [[printable(cell.text) for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    lines = [
+        "  ".join(
+            f"{x:{'<' if side == 'l' else '>'}{width}}"
+            for x, side, width in zip(row, align, widths, strict=True)
+        ).rstrip()
+        for row in texts
+    ]
+
+    def html_cell(cell: Cell, i: int, j: int) -> str:
+        tag = "th" if cell.html and 0 in (i, j) else "td"
+        side = {"l": "left", "c": "center", "r": "right"}[align[j]]
+        style = f"padding:3px 10px;text-align:{side};"
+        style += f"border-bottom:1px solid {RULE};" if i == 0 else "font-weight:normal;" * (j == 0)
+        return f'<{tag} style="{style}{cell.style}">{cell.html}</{tag}>'
+
+    body = "".join(
+        '<tr style="background:transparent">'
+        + "".join(html_cell(cell, i, j) for j, cell in enumerate(row))
+        + "</tr>"
+        for i, row in enumerate(table)
+    )
+    style = "border-collapse:collapse;table-layout:auto;margin:6px 0;font-size:14px"
+    return View("\n".join(lines), f'<table style="{style}">{body}</table>')

@@ -1,0 +1,137 @@
+"""Figures: a still part that matplotlib draws once, and the marks that move over it."""
+
+from __future__ import annotations
+
+import base64
+import io
+import types
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from perfteach.views.markup import INK, escape
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+DPI = 96  # so that a pixel of the figure is a pixel of the page
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A shape in the coordinates of `ax`."""
+
+    ax: Axes
+    kind: Literal["line", "dashes", "area", "dot", "text"]
+    x: Any
+    y: Any
+    colour: str = INK
+    words: str = ""  # a text ends at (x, y)
+
+    def draw(self) -> Sequence[Artist]:
+        ax, x, y, colour = self.ax, self.x, self.y, self.colour
+        if self.kind == "text":
+            return [ax.text(x, y, self.words, color=colour, ha="right", va="center")]
+        if self.kind == "area":
+            return ax.fill(x, y, color=colour, linewidth=0)
+        if self.kind == "dot":
+            return ax.plot(x, y, "o", color=colour, ms=9, mec="white", clip_on=False, zorder=5)
+        dashes = "--" if self.kind == "dashes" else "-"
+        return ax.plot(x, y, dashes, color=colour, linewidth=1.5, clip_on=False, zorder=4)
+
+    def svg(self, height: float) -> str:
+        pixels = self.ax.transData.transform(np.column_stack([self.x, self.y]))
+        points = [(x, height - y) for x, y in pixels[np.isfinite(pixels).all(axis=1)].tolist()]
+        if not points:
+            return ""
+        if self.kind in ("text", "dot"):
+            x, y = points[0]
+            if self.kind == "dot":
+                return (
+                    f'<circle cx="{x:.1f}" cy="{y:.1f}" r="6" fill="{self.colour}" stroke="#fff"/>'
+                )
+            place = f'x="{x:.1f}" y="{y + 4:.1f}" text-anchor="end" font-size="13"'
+            return f'<text {place} fill="{self.colour}">{escape(self.words)}</text>'
+        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        if self.kind == "area":
+            return f'<polygon points="{path}" fill="{self.colour}"/>'
+        line = f'fill="none" stroke="{self.colour}" stroke-width="2"'
+        dashes = ' stroke-dasharray="7 3"' if self.kind == "dashes" else ""
+        return f'<polyline points="{path}" {line}{dashes}/>'
+
+
+# Turns marks and the picture's text equivalent into HTML.
+Paint = Callable[[Sequence[Mark], str], str]
+
+
+def draw(marks: Iterable[Mark]) -> list[Artist]:
+    return [artist for mark in marks for artist in mark.draw()]
+
+
+def png_address(figure: Figure) -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=1.5 * DPI, metadata={"Software": None})
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def image(figure: Figure, alt: str) -> str:
+    width = round(figure.get_figwidth() * DPI)
+    return (
+        f'<img alt="{escape(alt)}" width="{width}" style="max-width:100%;height:auto" '
+        f'src="{png_address(figure)}">'
+    )
+
+
+def own_axes(ax: Axes | None, alt: str, size: tuple[float, float] = (4.6, 4.2)) -> Axes:
+    """The axes to draw on. A figure made here shows in a notebook with `alt` as its alt text."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        figure, ax = pyplot.subplots(figsize=size, layout="constrained")
+        vars(figure)["_repr_html_"] = types.MethodType(lambda self: image(self, alt), figure)
+    return ax
+
+
+def legend(
+    ax: Axes, handles: Sequence[Artist], names: Sequence[str], place: Any, columns: int = 1
+) -> None:
+    box = ax.legend(handles, ["-"] * len(names), loc=place, fontsize=9, ncols=columns)
+    for text, name in zip(box.get_texts(), names, strict=True):
+        text.set(text=name, parse_math=False)  # set late: matplotlib hides a name like "_old"
+
+
+class Canvas:
+    """An explorer's figure. Redrawing it would take 100 ms; moving SVG marks over it takes 1."""
+
+    def __init__(self, *widths: float, height: float = 3.3) -> None:
+        from matplotlib.figure import Figure
+
+        self.figure = Figure((sum(widths), height), DPI, layout="constrained", facecolor="white")
+        self.axes = self.figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
+        self.name = f"pt-canvas-{id(self)}"
+
+    def still_part(self) -> str:
+        """Fix the layout, and give the CSS that puts the figure behind the marks."""
+        self.figure.draw_without_rendering()
+        self.figure.set_layout_engine("none")
+        return f".{self.name}{{background:url({png_address(self.figure)}) 0 0/100% 100%}}"
+
+    def overlay(self, marks: Sequence[Mark], alt: str) -> str:
+        width, height = self.figure.bbox.size
+        return (
+            f'<svg class="{self.name}" role="img" aria-label="{escape(alt)}" '
+            f'viewBox="0 0 {width:.1f} {height:.1f}" style="width:{width:.1f}px;max-width:100%">'
+            f"{''.join(mark.svg(height) for mark in marks)}</svg>"
+        )
+
+    def photo(self, marks: Sequence[Mark], alt: str) -> str:
+        """The same picture as one PNG, which shows where no kernel runs."""
+        artists = draw(marks)
+        html = image(self.figure, alt)
+        for artist in artists:
+            artist.remove()
+        return html

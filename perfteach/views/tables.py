@@ -1,0 +1,124 @@
+"""Tables of counts, with both axes labelled."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from perfteach.measures import ConfusionMatrix, MulticlassMatrix
+from perfteach.measures.checks import choice
+from perfteach.measures.curves import Columns
+from perfteach.measures.measure import symbols
+from perfteach.views.markup import (
+    Cell,
+    View,
+    escape,
+    grid,
+    number,
+    paragraph,
+    short,
+    stack,
+    threshold_words,
+    tinted,
+)
+
+NAMES = {
+    "TP": "true positive",
+    "FP": "false positive",
+    "FN": "false negative",
+    "TN": "true negative",
+}
+# The lecture's layout, and scikit-learn's: actual classes in rows, and negative first.
+LAYOUTS = {"predicted": [["TP", "FP"], ["FN", "TN"]], "actual": [["TN", "FP"], ["FN", "TP"]]}
+
+
+@dataclass(frozen=True)
+class Light:
+    """How a cell is marked to show its part in a formula."""
+
+    caption: str
+    style: str
+
+
+def axis_titles(rows: str) -> tuple[str, str]:
+    """The title of the rows, and of the columns."""
+    choice("rows", rows, list(LAYOUTS))
+    return ("Predicted", "Actual") if rows == "predicted" else ("Actual", "Predicted")
+
+
+def classes_in_order(cm: ConfusionMatrix, rows: str) -> list[Any]:
+    return [cm.positive, cm.negative] if rows == "predicted" else [cm.negative, cm.positive]
+
+
+def boxed(html: str) -> str:
+    """Mark the part of a cell that an explorer covers with a box to type in."""
+    return f'<div class="pt-boxed">{html}</div>'
+
+
+def with_totals(
+    cells: Sequence[Sequence[Cell]],
+    counts: Sequence[Sequence[Any]],
+    labels: Sequence[Any],
+    titles: tuple[str, str],
+) -> View:
+    def heading(title: str, label: Any) -> Cell:
+        html = f"<small>{title}</small> <br><b>{escape(label)}</b>"
+        return Cell(f"{title} {label}", html, "font-weight:normal;overflow-wrap:break-word")
+
+    down, across = titles
+    lines: list[Sequence[object]] = [["", *(heading(across, x) for x in labels), "Total"]]
+    for label, line, numbers in zip(labels, cells, counts, strict=True):
+        lines.append([heading(down, label), *line, short(sum(numbers))])
+    totals = [sum(column) for column in zip(*counts, strict=True)]
+    lines.append([Cell("Total", "<b>Total</b>"), *map(short, totals), short(sum(totals))])
+    return grid(lines, align="r" + "c" * len(labels))
+
+
+def matrix_table(
+    cm: ConfusionMatrix,
+    rows: str = "predicted",
+    lights: Mapping[str, Light] | None = None,
+    counts: Mapping[str, Any] | None = None,
+) -> View:
+    """The table of `cm`, or of other `counts` under its class names."""
+    titles, known = axis_titles(rows), counts or symbols(cm)
+
+    def cell(name: str) -> Cell:
+        light = lights[name] if lights else Light(NAMES[name], tinted(name))
+        html = boxed(f"{name} <big><b>{short(known[name])}</b></big>")
+        return Cell(short(known[name]), f"{html}<small>{light.caption}</small>", light.style)
+
+    cells = [[cell(name) for name in line] for line in LAYOUTS[rows]]
+    numbers = [[known[name] for name in line] for line in LAYOUTS[rows]]
+    return with_totals(cells, numbers, classes_in_order(cm, rows), titles)
+
+
+def multiclass_table(matrix: MulticlassMatrix) -> View:
+    cells = [
+        [Cell(short(n), boxed(short(n)), tinted("TP") * (i == j)) for j, n in enumerate(line)]
+        for i, line in enumerate(matrix.counts)
+    ]
+    return with_totals(cells, matrix.counts, matrix.labels, axis_titles("predicted"))
+
+
+def columns_table(columns: Columns, most: int = 30) -> View:
+    """A curve or a calibration as a table. Of a long one, the two ends."""
+    arrays = vars(columns)
+    length = len(next(iter(arrays.values())))
+
+    def title(name: str) -> str:
+        words = name.replace("thresholds", "threshold").replace("_", " ").capitalize()
+        return name.upper() if name.upper() in [*NAMES, "TPR", "FPR"] else words
+
+    def entry(name: str, x: Any) -> str:
+        if name in ("thresholds", "low", "high"):
+            return threshold_words(x)
+        return short(x) if isinstance(x, int) else number(x)
+
+    def lines(start: int, stop: int) -> list[list[str]]:
+        return [[entry(k, a[i].item()) for k, a in arrays.items()] for i in range(start, stop)]
+
+    titles = [title(name) for name in arrays]
+    if length <= most:
+        return grid([titles, *lines(0, length)])
+    ends = [titles, *lines(0, 10), ["…"] * len(titles), *lines(length - 10, length)]
+    return stack(grid(ends), paragraph(f"The first and last 10 of {length:,} rows."))
