@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from perfteach.cli import report, start
+from perfteach.cli import grade, report, start
 
 COMMANDS = {
     "start": start,
+    "grade": grade,
     "report": report,
 }
 

@@ -1,0 +1,130 @@
+"""Keep a few warm Python processes that never saw the instructor's environment."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+import psutil
+
+import perfteach
+from perfteach.classroom.notebook import code_cells
+from perfteach.classroom.results import Result
+from perfteach.classroom.submissions import Upload
+
+MAX_WORKERS = 4
+NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # some builds of Python fail without these
+
+
+def kill_descendants(pid: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for _ in range(100):  # one may start another while we look
+            family = parent.children(recursive=True)
+            running = False
+            for process in family:
+                with suppress(psutil.Error):
+                    running |= process.status() != psutil.STATUS_ZOMBIE
+                    process.kill()
+            psutil.wait_procs(family, timeout=0.02)
+            if not running:
+                return
+
+
+def _environment(scratch: str) -> dict[str, str]:
+    import matplotlib
+
+    folders = [Path(perfteach.__file__).parents[1], *filter(Path.is_absolute, map(Path, sys.path))]
+    return {
+        **{name: os.environ[name] for name in NEEDED_TO_START if name in os.environ},
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch),
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "PYTHONPATH": os.pathsep.join(map(str, folders)),
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": matplotlib.get_cachedir(),  # the list of fonts is slow to build
+        "PIP_NO_INDEX": "1",  # so that `!pip install` adds nothing to the instructor's Python
+    }
+
+
+class Worker:
+    def __init__(self, scratch: str) -> None:
+        # A new program, not a fork: a fork would still show the old environment in /proc.
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "perfteach.classroom.marking"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            cwd=scratch,
+            env=_environment(scratch),
+            start_new_session=True,
+        )
+
+    def ask(self, job: object) -> Result | None:
+        assert self.process.stdin and self.process.stdout
+        try:
+            print(json.dumps(job), file=self.process.stdin, flush=True)
+            return Result.from_json(self.process.stdout.readline())
+        except (OSError, ValueError):
+            return None
+
+    def stop(self) -> None:
+        if self.process.returncode is not None:
+            return
+        with suppress(psutil.Error):
+            psutil.Process(self.process.pid).suspend()  # or it would start the notebook again
+        kill_descendants(self.process.pid)
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        with suppress(OSError), self.process:
+            pass  # leaving the block closes the pipes and waits
+
+
+def mark_all(sheet: str, uploads: Sequence[Upload], timeout: float) -> Generator[Result]:
+    """One result for each upload, in order. Only the notebooks being marked are in memory."""
+    idle: SimpleQueue[Worker] = SimpleQueue()
+    count = min(MAX_WORKERS, os.cpu_count() or 1, len(uploads))
+
+    def hire() -> None:
+        worker = Worker(scratch)
+        staff.callback(worker.stop)
+        idle.put(worker)
+
+    def mark(upload: Upload) -> Result:
+        try:
+            cells = code_cells(upload.read())
+        except ValueError as error:
+            return Result(review=[str(error)], stray=True)
+        if not any("sheet(" in cell.source or "sheet.check(" in cell.source for cell in cells):
+            return Result(review=["The notebook is not an exercise sheet."], stray=True)
+        worker = idle.get()
+        result = worker.ask([sheet, cells, timeout])
+        if result is None:
+            worker.stop()
+            hire()
+            return Result(review=["The process that was marking the notebook died."])
+        idle.put(worker)
+        return result
+
+    with (
+        tempfile.TemporaryDirectory(prefix="perfteach-", ignore_cleanup_errors=True) as scratch,
+        ExitStack() as staff,
+        ThreadPoolExecutor(count) as threads,
+    ):
+        try:
+            for _ in range(count):
+                hire()
+            yield from threads.map(mark, uploads)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            staff.close()  # this frees the threads; any worker that they then hire is stopped last

@@ -1,0 +1,139 @@
+"""Make submissions, run the command on them, and read what it wrote."""
+
+import csv
+import html
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+
+QUIZ = Path(__file__).with_name("quiz.py")
+EXERCISES = Path(__file__).parents[2] / "exercises"
+NAMES = ["first", "second", "third", "double", "last"]
+
+
+def right(name):
+    if name == "double":
+        return "def double(x):\n    return x + x"
+    return f'given = sheet.given("{name}")\n{name} = given.part / (given.part + given.rest)'
+
+
+def odds(name):
+    return f'given = sheet.given("{name}")\n{name} = given.part / given.rest'
+
+
+def quiz_cells(student, version=1, **changes):
+    """(id, source) of a right submission. `first_answer="..."` replaces a cell; None deletes it."""
+    cells = {
+        "student": f"STUDENT = {student!r}",
+        "setup": "import perfteach as pt\n"
+        f'sheet = pt.sheet("quiz.py", student=STUDENT, version={version})',
+    }
+    for name in NAMES + ["extra"] * (version == 2):
+        cells[f"{name}-show"] = f'sheet.show("{name}")'
+        cells[f"{name}-answer"] = right(name)
+        cells[f"{name}-check"] = f'sheet.check("{name}", {name})'
+    cells["score"] = "sheet.score()"
+    changes = {key.replace("_", "-"): source for key, source in changes.items()}
+    assert changes.keys() <= cells.keys()
+    return [(tag, source) for tag, source in (cells | changes).items() if source is not None]
+
+
+def after(cells, tag, *added):
+    """Add cells, each a source or an (id, source), below the one with this id."""
+    at = [each for each, _ in cells].index(tag) + 1
+    return [*cells[:at], *(("", c) if isinstance(c, str) else c for c in added), *cells[at:]]
+
+
+def as_json(cells, kernel="python3"):
+    code = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    notebook = {
+        "cells": [code | {"id": tag, "source": text.splitlines(True)} for tag, text in cells],
+        "metadata": {"kernelspec": {"name": kernel, "display_name": kernel}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1, ensure_ascii=False)
+
+
+def quiz(student, version=1, **changes):
+    return as_json(quiz_cells(student, version, **changes))
+
+
+def answered(handout, solution, student, answers):
+    """The handout with an id. `answers(n, solution, blank)` gives the nth answer cell's source."""
+    notebook = nbformat.read(handout, 4)
+    solved = {cell.id: cell.source for cell in nbformat.read(solution, 4).cells}
+    for n, cell in enumerate(c for c in notebook.cells if c.id.endswith("-answer")):
+        cell.source = answers(n, solved[cell.id], cell.source)
+    next(c for c in notebook.cells if c.id == "student").source = f"STUDENT = {student!r}"
+    return nbformat.writes(notebook)
+
+
+def all_right(n, solution, blank):
+    return solution
+
+
+def partly_right(n, solution, blank):
+    """In turn: right, blank, and right but for a wrong value put in its place."""
+    name = blank.splitlines()[-1].partition("=")[0].strip()
+    wrong = f"{solution}\n{name} = 0.123456" if name.isidentifier() else "raise ValueError('no')"
+    return (solution, blank, wrong)[n % 3]
+
+
+def left_blank(n, solution, blank):
+    return blank
+
+
+def folder_of(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def zip_of(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def command(sheet, submissions, out, *options):
+    arguments = ["grade", sheet, submissions, "--out", out, *options]
+    return [sys.executable, "-m", "perfteach", *map(str, arguments)]
+
+
+def read_csv(path, separator=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=separator))
+
+
+class Run:
+    def __init__(self, sheet, submissions, out, *options, env=None):
+        line = command(sheet, submissions, out, *options)
+        done = subprocess.run(
+            line, capture_output=True, text=True, env=os.environ | (env or {}), timeout=300
+        )
+        assert done.returncode == 0, done.stderr
+        self.out, self.stdout, self.stderr = out, done.stdout, done.stderr
+        self.rows = read_csv(out / "grades.csv")
+        self.by_student = {row["student"]: row for row in self.rows}
+        self.reasons = {row["file"]: row["reason"] for row in read_csv(out / "review.csv")}
+
+    def lost(self, student):
+        """The questions on which a graded student has no points."""
+        row = self.by_student[student]
+        assert row["status"] == "graded", self.reasons
+        return [name for name in list(row)[4:] if row[name] == "0"]
+
+    def page(self, student):
+        return html.unescape((self.out / "feedback" / f"{student}.html").read_text("utf-8"))
