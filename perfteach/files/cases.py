@@ -55,6 +55,13 @@ class CaseReader:
         missing = np.array([self.spellings.is_missing(each) for each in spelt], bool)
         lacks_other = ~np.isfinite(other) if self.scored else missing[other]
         gaps = np.flatnonzero(kept & (missing[actual] | lacks_other))
+        for i in gaps[~missing[actual[gaps]]] if self.scored else ():
+            # To leave out 1,250.5 or <0.001 as if it were missing would bias every measure.
+            if re.search(r"\d", cells[i]) and not self.spellings.is_missing(cells[i]):
+                raise Refusal(
+                    f"Row {rows[i]} has {quoted(cells[i])} in {self.names[1]}.\nWrite each score "
+                    "as a plain number or a percentage, with no mark between thousands."
+                )
         if len(gaps) and not drop_incomplete:
             i = gaps[0]
             side = 0 if missing[actual[i]] else 1
@@ -76,7 +83,8 @@ class CaseReader:
         (a, b), header, top = self.columns, self.table.header, self.table.header_row
         spellings, scored, end, usual = self.spellings, self.scored, len(header), self._usual()
         unusual = {"", header[a].strip(), "\ufeff" + header[a].strip()}
-        rows, actual, incomplete = array("q"), array("q"), []
+        rows, incomplete = array("q"), []
+        actual: list[int] = []
         other: list[Any] = []
         last: deque[list[str]] = deque(maxlen=5)
 
@@ -87,7 +95,11 @@ class CaseReader:
 
         try:
             for number, row in enumerate(islice(self.table.rows(), top, None), top + 1):
-                if len(row) != usual or row[a].strip() in unusual or any(row[end:]):
+                if (
+                    len(row) != usual
+                    or row[a].strip() in unusual
+                    or (usual > end and any(row[end:]))
+                ):
                     if not tidy("".join(row)):
                         continue
                     if fault := self._fault(row, usual):
@@ -107,15 +119,12 @@ class CaseReader:
             ) from None
 
         # A row of totals under numbered classes would pass for one more case.
-        for i, row in enumerate(list(last), len(rows) - len(last)):
+        for i, row in reversed(list(enumerate(last, len(rows) - len(last)))):
             word = next(fold(cell) for cell in row if tidy(cell))
             if TOTAL.fullmatch(word) and not self._is_class(word, actual):
                 leave_out(rows[i], "looks like a row of totals, not a case.")
-                rows[i] = 0
-        whole = np.array(rows) > 0
-        for i in np.flatnonzero(~whole)[::-1]:
-            del other[i]
-        return np.array(rows)[whole], np.array(actual)[whole], other, incomplete
+                del rows[i], actual[i], other[i]
+        return np.array(rows), np.array(actual, np.int64), other, incomplete
 
     def _is_class(self, word: str, actual: Sequence[int]) -> bool:
         uses = sum(actual.count(n) for spelt, n in self.spellings.items() if fold(spelt) == word)
@@ -158,7 +167,7 @@ class CaseReader:
         found = f"{where} {quoted(cell)} in {self.names[side]}"
         if side and self.scored:
             way = "predicted" if whole_column else "incomplete"
-            return Refusal(f"{found}, which is not a plain, finite number.", way)
+            return Refusal(f"{found}, which is not a finite number.", way)
         return Refusal(
             f"{found}, which reads as a missing value.", "incomplete", "labels", label=cell
         )

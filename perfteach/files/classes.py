@@ -126,9 +126,12 @@ class Classes:
             more = f"; and so on for {len(merged) - 8} more" if len(merged) > 8 else ""
             notes.append(f"Merged spellings: read {'; '.join(merged[:8])}{more}.")
         if len(self.names) > 2 and not self.reader.spellings.listed:
-            unseen = [key for key in self.spelt if key not in self.held[0]]
+            shared = [self.names[key] for key in self.held[0] & self.held[1]]
+            lone = [key for key in self.spelt if self.names[key] not in shared]
             notes += [
-                f"{self.where(key)}, but no case is actually of that class." for key in unseen[:3]
+                f"{self.where(key)}, but the other column never has it."
+                + suggestion(self.names[key], shared)
+                for key in lone[:5]
             ]
         if self.reader.table.encoding == "cp1252" and not "".join(self.names.values()).isascii():
             notes.append(

@@ -8,7 +8,7 @@ from perfteach.files.table import fold, tidy
 from perfteach.measures.labels import MAX_CLASSES
 
 MISSING = re.compile(r"|n[./]?a\.?|nan|null|none|<na>|\\n|[-–—.?]|#(n/a|formula|.+[!?])")
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]\d\d)?", re.ASCII)
+NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)(e[-+]\d\d)?", re.ASCII)
 
 Key = Decimal | str  # what the spellings of one class share
 
@@ -25,9 +25,10 @@ def key(spelling: str) -> Key:
 
 
 def name(spelling: str) -> str:
-    """A spelling fit to show: 1.0 as 1, and control characters written out."""
-    text = re.sub(r"^([-+]?\d+)[.,]0+(e\+00)?$", r"\1", tidy(spelling))
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+    """What to call a class: as it was typed, but 12 for 12.0 or 1.2e+01. 007 stays 007."""
+    value, text = key(spelling), tidy(spelling)
+    whole = isinstance(value, Decimal) and value == int(value)
+    return str(int(value)) if whole and not text.isalnum() and text[0] != "+" else text
 
 
 class Spellings(dict[str, int]):

@@ -21,13 +21,14 @@ Source = str | os.PathLike[str] | bytes
 
 
 def tidy(cell: str) -> str:
-    """A cell as it looks on screen: single spaces, whole accents, no invisible marks."""
-    visible = re.sub("[\ufeff\u200b\u200e\u200f]", "", cell)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    """A cell fit to show: single spaces, whole accents, and control characters written out."""
+    visible = re.sub("[\0\ufeff\u200b\u200e\u200f]", "", cell)
+    text = " ".join(unicodedata.normalize("NFC", visible).split())
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def fold(cell: str) -> str:
-    return tidy(cell).casefold()
+    return unicodedata.normalize("NFKC", tidy(cell)).casefold()
 
 
 @dataclass(frozen=True)

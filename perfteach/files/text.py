@@ -23,7 +23,7 @@ def as_utf8(data: bytes) -> tuple[bytes, str]:
         chunk_size=1,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match):
+    if match is None or "\0" in str(match)[:16]:  # where other formats sign their name
         raise Refusal(
             "The file is not an xlsx workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
             "Save it as 'CSV UTF-8' or as xlsx, with no password."

@@ -141,6 +141,19 @@ def test_numbered_classes_keep_their_places_on_the_scale():
     assert found.weighted_kappa("linear") == pytest.approx(theirs)
 
 
+def test_numbered_classes_as_numpy_saves_them():
+    file = re.sub(r"\d+", lambda found: f"{int(found[0]):.18e}", GRADES)
+    assert read(file).result == read(GRADES).result
+    assert read(GRADES.replace("c,2", "c,\uff12")).result == read(GRADES).result
+    assert read(GRADES.replace(",2", ",007")).result.labels == ("007", "1", "10")
+
+
+def test_terminal_codes_in_a_class_are_written_out():
+    file = "actual,predicted\n\x1b[2Ja,b\nb\0,b\n"
+    assert read(file, positive="b").result.negative == r"\x1b[2Ja"
+    assert read(file, positive="b", drop=r"\x1b[2Ja").dropped == 1
+
+
 def test_one_class_is_enough():
     m = read("actual,predicted\n0,0\n0,0\n").result
     assert m == pt.ConfusionMatrix(tp=0, fp=0, fn=0, tn=2, positive=1, negative=0)
@@ -153,10 +166,15 @@ def test_a_class_called_total_is_not_a_footer():
     assert read(file, positive="Total").result.total == 3
 
 
-def test_a_class_that_is_only_predicted_is_noted():
+def test_a_class_in_one_column_only_is_noted():
     found = read("actual,predicted\ncat,cat\ndog,dgo\ndog,dog\n")
     assert found.result.labels == ("cat", "dgo", "dog")
-    assert "'dgo' (row 3)" in found.notes[0]
+    assert "'predicted' has 'dgo' (row 3)" in found.notes[0]
+    (note,) = read("actual,predicted\ncat,cat\ndog.,dog\ndog,dog\n").notes
+    assert (
+        note
+        == "'actual' has 'dog.' (row 3), but the other column never has it. Did you mean 'dog'?"
+    )
 
 
 def test_rows_are_left_out_on_request_and_counted():

@@ -125,6 +125,12 @@ def test_refusal_names_the_cause(case):
     assert len(str(refusal.value).splitlines()) <= 2
 
 
+@pytest.mark.parametrize("cell", ["1,250.5", "1.250,5", "1 250", "<0.001", "(3.25)"])
+def test_an_odd_score_is_never_left_out_as_if_it_were_missing(cell):
+    with pytest.raises(Refusal, match=r"Row 5 has .*\nWrite each score as a plain number"):
+        read(second_score(f'"{cell}"'), **SCORE, drop_incomplete=True)
+
+
 def test_each_front_end_has_its_own_words():
     refusal = Refusal("Cause {0}.", "drop", label="a {b}")
     assert refusal.worded("function") == "Cause {0}.\nTo leave those rows out, add drop=['a {b}']."
