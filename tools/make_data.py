@@ -52,7 +52,7 @@ def simulated_cars():
     """100 hatchbacks and 100 SUVs, scored by four made-up models."""
     hatchback = np.tile([True, False], 100)
     # How far each model sets the hatchbacks from the SUVs, and how widely it spreads them.
-    models = {"A": (2.2, 1), "B": (1.3, 1), "C": (0.7, 1), "D": (2.0, 2.2)}
+    models = {"A": (2.2, 1), "B": (1.3, 1), "C": (0.7, 1), "D": (0.85, 0.35)}
     for seed in range(10_000):
         noise = np.random.default_rng(seed).normal(size=(len(models), len(hatchback)))
         scores = {

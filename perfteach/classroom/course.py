@@ -43,5 +43,6 @@ def open_lab(folder: Path) -> int:
 
     root = folder.resolve()
     options = [f"--ServerApp.root_dir={root}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
-    LabApp.launch_instance(argv=options)
+    # Root is the only user in many containers, and JupyterLab would otherwise refuse to start.
+    LabApp.launch_instance(argv=[*options, "--allow-root"])
     return 0

@@ -44,7 +44,7 @@ def load(name: str) -> dict[str, Any]:
 cars = ConfusionMatrix(tp=10, fp=1, fn=0, tn=9, positive="Hatchback", negative="SUV")
 
 # From the article.
-disease = ConfusionMatrix(tp=80, fp=20, fn=20, tn=880, positive="Ill", negative="Healthy")
+disease = ConfusionMatrix(tp=80, fp=20, fn=20, tn=880, positive="Sick", negative="Healthy")
 yes_no = ConfusionMatrix(tp=100, fp=20, fn=5, tn=75, positive="Yes", negative="No")
 cancer = ConfusionMatrix(tp=0, fp=0, fn=100, tn=900, positive="Cancer", negative="No cancer")
 m1 = Scores([1, 1, 0, 0], [0.93, 0.82, 0.12, 0.15])

@@ -30,7 +30,13 @@ def ratio(top: Any, bottom: Any) -> Any:
     return Fraction(top, bottom)
 
 
-OPERATORS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": ratio, "^": pow}
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "−": operator.sub,
+    "×": operator.mul,
+    "/": ratio,
+    "^": pow,
+}
 
 
 class Term:

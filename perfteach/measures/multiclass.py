@@ -85,7 +85,7 @@ class MulticlassMatrix:
         predicted: Iterable[Any],
         labels: Iterable[Hashable] | None = None,
     ) -> MulticlassMatrix:
-        """Count the pairs. `labels` sets the classes and their order; without it they are sorted."""
+        """Count the pairs. `labels` sets the classes and their order (default: sorted)."""
         truth, guess = as_column("actual", actual), as_column("predicted", predicted)
         same_length(truth, "predicted", guess)
         found = find_classes({"actual": truth, "predicted": guess})
@@ -126,7 +126,7 @@ class MulticlassMatrix:
         return float(Measures.kappa.value(self._agreement(int.__eq__)))
 
     def weighted_kappa(self, weights: str) -> float:
-        """Kappa for ordered grades, where a near miss earns part credit: "linear" or "quadratic"."""
+        """Kappa for ordered grades, where near misses earn credit: "linear" or "quadratic"."""
         power = 1 if checks.choice("weights", weights, ["linear", "quadratic"]) == "linear" else 2
         places: Sequence[int | Fraction] = range(len(self.labels))
         if not self._order_given and isinstance(self.labels[0], int | float):

@@ -48,13 +48,17 @@ class AucComparison:
     p_value: float
 
 
-def compare_auc(model: Scores, rival: Scores) -> AucComparison:
-    """DeLong's paired test: could two models' AUCs on the same cases differ by luck alone?"""
-    same = "A paired test needs the same cases in the same order, with the same positive class"
+def require_same_cases(model: Scores, rival: Scores) -> None:
+    same = "The models need the same cases in the same order, and the same positive class"
     if model.total != rival.total:
         raise ValueError(f"{same}, but one model has {model.total} and the other {rival.total}.")
     if (differs := model.is_positive != rival.is_positive).any():
         raise ValueError(f"{same}, but the actual classes differ ({row(np.argmax(differs))}).")
+
+
+def compare_auc(model: Scores, rival: Scores) -> AucComparison:
+    """DeLong's paired test: could two models' AUCs on the same cases differ by luck alone?"""
+    require_same_cases(model, rival)
     ours, theirs = (
         placements(m.score[m.is_positive], m.score[~m.is_positive]) for m in (model, rival)
     )

@@ -12,14 +12,13 @@ import numpy as np
 
 from perfteach.measures import ConfusionMatrix, Scores
 from perfteach.measures.curves import precision_recall
-from perfteach.views.markup import ACCENT, INK, RULE, short
+from perfteach.views.markup import ACCENT, AREA, INK, RULE, short
 from perfteach.views.pictures import Mark, draw, legend, own_axes
 from perfteach.views.reports import why_no_auc
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-AREA = "#cdeee3"
 # Models differ by dashes as well as by colour, and avoid the colours of the four cells.
 MODELS = [("#00805d", "-"), (INK, "--"), ("#7b4fbf", "-."), ("#a0522d", ":")]
 

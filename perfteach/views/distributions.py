@@ -30,7 +30,7 @@ def score_range(model: Scores) -> tuple[float, float, float]:
 def bin_edges(model: Scores) -> Floats:
     low, high, step = score_range(model)
     width = step * 5 * max(1, round((high - low) / step / 150))
-    edges = low + width * np.arange(math.ceil(round((high - low) / width, 6)) + 1)
+    edges: Floats = low + width * np.arange(math.ceil(round((high - low) / width, 6)) + 1)
     return np.round(edges, round(-math.log10(step)))  # or 0.35 would fall left of its own edge
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 # One colour for each cell, all through the course: cool for right, warm for wrong.
 COLOURS = {"TP": "#0072b2", "FP": "#c77c00", "FN": "#b5367f", "TN": "#6f7780"}
 TINTS = {"TP": "#c6e2f5", "FP": "#fde3ae", "FN": "#f7cfe4", "TN": "#e1e4e8"}
-INK, RULE, ACCENT = "#1a1a1a", "#8c8c8c", "#009e73"
+INK, RULE, ACCENT, AREA = "#1a1a1a", "#8c8c8c", "#009e73", "#cdeee3"
 
 
 @dataclass(frozen=True, repr=False)

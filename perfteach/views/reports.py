@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perfteach.measures import MEASURES, ConfusionMatrix, MulticlassMatrix, Scores
 from perfteach.measures.definitions import NO_NEGATIVES, NO_POSITIVES, Measures
@@ -12,7 +11,17 @@ from perfteach.measures.formula import ratio
 from perfteach.measures.inference import binomial_tail, bowker, share_interval
 from perfteach.measures.measure import symbols
 from perfteach.measures.multiclass import average_and_reason
-from perfteach.views.markup import View, grid, number, paragraph, printable, short, stack
+from perfteach.views.markup import (
+    Cell,
+    View,
+    escape,
+    grid,
+    number,
+    paragraph,
+    printable,
+    short,
+    stack,
+)
 from perfteach.views.tables import matrix_table, multiclass_table
 
 BY_CLASS = {
@@ -47,7 +56,11 @@ def printout(*groups: Sequence[Line]) -> View:
         "\n".join(f"{line.name:>{width}} : {printable(line.shown)}" for line in group)
         for group in groups
     )
-    rows = [[line.name, line.shown, line.asks] for group in groups for line in group]
+
+    def cell(words: str) -> Cell:
+        return Cell(words, escape(words), "white-space:nowrap" * (len(words) < 25))
+
+    rows = [[cell(line.name), cell(line.shown), line.asks] for group in groups for line in group]
     return View(text, grid([["Line", "Value", "The question it answers"], *rows], "lll").html)
 
 
@@ -59,8 +72,12 @@ def interval_words(low: float, high: float) -> str:
     return "undefined" if math.isnan(low) else f"({short(low)}, {short(high)})"
 
 
-def r_table(counts: Sequence[Sequence[int]], labels: Sequence[Any]) -> str:
-    names = [printable(label) for label in labels]
+def positive_line(name: object) -> Line:
+    return Line("'Positive' Class", str(name), "Which class counts as positive?")
+
+
+def r_table(matrix: MulticlassMatrix) -> str:
+    counts, names = matrix.counts, [printable(label) for label in matrix.labels]
     side = max(len("Prediction"), *(2 + len(name) for name in names))
     digits = max(len(str(n)) for line in counts for n in line)
 
@@ -77,7 +94,7 @@ def overall(matrix: MulticlassMatrix) -> list[list[Line]]:
     """The top of caret's printout, which is the same for any number of classes."""
     counts, total = matrix.counts, matrix.total
     right = sum(line[i] for i, line in enumerate(counts))
-    baseline: Fraction = ratio(max(map(sum, zip(*counts, strict=True))), total)
+    baseline = ratio(max(map(sum, zip(*counts, strict=True))), total)
     errors = [(counts[i][j], counts[j][i]) for i, j in combinations(range(len(counts)), 2)]
     interval = share_interval(right, total, 0.95, "exact")
 
@@ -100,17 +117,22 @@ def overall(matrix: MulticlassMatrix) -> list[list[Line]]:
     ]
 
 
-def binary_report(cm: ConfusionMatrix) -> View:
-    counts, labels = [[cm.tp, cm.fp], [cm.fn, cm.tn]], [cm.positive, cm.negative]
+def as_multiclass(cm: ConfusionMatrix) -> MulticlassMatrix:
+    counts = [[cm.tp, cm.fp], [cm.fn, cm.tn]]
+    return MulticlassMatrix(counts, [cm.positive, cm.negative], rows="predicted")
+
+
+def binary_printout(cm: ConfusionMatrix) -> View:
     by_class = [
         Line(name, number(getattr(cm, key)), entry.asks, entry.why_not_finite(symbols(cm)))
         for name, key in BY_CLASS.items()
         for entry in [MEASURES[key]]
     ]
-    positive = Line("'Positive' Class", str(cm.positive), "Which class counts as positive?")
-    top = overall(MulticlassMatrix(counts, labels, rows="predicted"))
-    table = View(r_table(counts, labels), matrix_table(cm).html)
-    return stack(table, printout(*top, by_class, [positive]))
+    return printout(*overall(as_multiclass(cm)), by_class, [positive_line(cm.positive)])
+
+
+def binary_report(cm: ConfusionMatrix) -> View:
+    return stack(View(r_table(as_multiclass(cm)), matrix_table(cm).html), binary_printout(cm))
 
 
 def class_by_class(matrix: MulticlassMatrix, columns: dict[str, str]) -> View:
@@ -119,7 +141,7 @@ def class_by_class(matrix: MulticlassMatrix, columns: dict[str, str]) -> View:
     for label in matrix.labels:
         table = matrix.versus_rest(label)
         rows.append([label, *(number(getattr(table, key)) for key in columns.values())])
-    reasons = {}
+    reasons: dict[str, str] = {}
     for how in ("macro", "micro", "weighted"):
         found = {name: average_and_reason(matrix, key, how) for name, key in columns.items()}
         rows.append([f"{how.capitalize()} average", *(number(x) for x, _ in found.values())])
@@ -130,7 +152,7 @@ def class_by_class(matrix: MulticlassMatrix, columns: dict[str, str]) -> View:
 
 def multiclass_report(matrix: MulticlassMatrix) -> View:
     return stack(
-        View(r_table(matrix.counts, matrix.labels), multiclass_table(matrix).html),
+        View(r_table(matrix), multiclass_table(matrix).html),
         paragraph("Overall Statistics"),
         printout(*overall(matrix)),
         paragraph("Statistics by Class:"),
@@ -171,6 +193,5 @@ def scores_report(model: Scores) -> View:
         Line("Log loss", number(log_loss), "How surprised was the model by what happened?", why),
         Line("Brier score", number(brier), "What is the mean squared error of its forecasts?", why),
     ]
-    positive = Line("'Positive' Class", str(model.positive), "Which class counts as positive?")
     notes = [paragraph(f"Note: {model.note}")] if model.note else []
-    return stack(printout(ranking, forecasts, [positive]), *notes)
+    return stack(printout(ranking, forecasts, [positive_line(model.positive)]), *notes)

@@ -59,13 +59,14 @@ def with_totals(
     counts: Sequence[Sequence[Any]],
     labels: Sequence[Any],
     titles: tuple[str, str],
+    corner: str = "",
 ) -> View:
     def heading(title: str, label: Any) -> Cell:
         html = f"<small>{title}</small> <br><b>{escape(label)}</b>"
         return Cell(f"{title} {label}", html, "font-weight:normal;overflow-wrap:break-word")
 
     down, across = titles
-    lines: list[Sequence[object]] = [["", *(heading(across, x) for x in labels), "Total"]]
+    lines: list[Sequence[object]] = [[corner, *(heading(across, x) for x in labels), "Total"]]
     for label, line, numbers in zip(labels, cells, counts, strict=True):
         lines.append([heading(down, label), *line, short(sum(numbers))])
     totals = [sum(column) for column in zip(*counts, strict=True)]
@@ -78,6 +79,7 @@ def matrix_table(
     rows: str = "predicted",
     lights: Mapping[str, Light] | None = None,
     counts: Mapping[str, Any] | None = None,
+    corner: str = "",
 ) -> View:
     """The table of `cm`, or of other `counts` under its class names."""
     titles, known = axis_titles(rows), counts or symbols(cm)
@@ -89,7 +91,7 @@ def matrix_table(
 
     cells = [[cell(name) for name in line] for line in LAYOUTS[rows]]
     numbers = [[known[name] for name in line] for line in LAYOUTS[rows]]
-    return with_totals(cells, numbers, classes_in_order(cm, rows), titles)
+    return with_totals(cells, numbers, classes_in_order(cm, rows), titles, corner)
 
 
 def multiclass_table(matrix: MulticlassMatrix) -> View:

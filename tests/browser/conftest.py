@@ -1,0 +1,31 @@
+import os
+import shutil
+
+import pytest
+
+from tests.browser.lab import chromium, running_lab
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (os.environ.get("CHROMIUM") or shutil.which("chromium")):
+        complain = pytest.fail if os.environ.get("PERFTEACH_NEEDS_BROWSER") else pytest.skip
+        complain(
+            "No Chromium. Install it (Debian: apt-get install chromium), "
+            "or set CHROMIUM to the path of Chrome or Chromium."
+        )
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
+@pytest.fixture
+def lab(browser, server):
+    """A new browser tab on a fresh copy of the course."""
+    with server.tab(browser) as tab:
+        yield tab

@@ -1,0 +1,158 @@
+"""Drive a real JupyterLab, started as a student starts it."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+from perfteach.classroom.course import copy_course
+
+PATIENCE = 90_000  # ms; a busy machine is slow to start a kernel
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell on the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},  # follow the tab's colour scheme
+}
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    folder: Path
+
+    def api(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = urllib.request.Request(f"{self.url}/api/{path}", headers=headers, method=method)
+        with urllib.request.urlopen(request, timeout=60) as response:
+            return json.loads(response.read() or "null")
+
+    def stop_kernels(self):
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
+
+    @contextmanager
+    def tab(self, browser, theme="light", height=900):
+        for part in self.folder.iterdir():
+            shutil.rmtree(part) if part.is_dir() else part.unlink()
+        copy_course(self.folder)
+        size = {"width": 1280, "height": height}
+        with browser.new_context(viewport=size, color_scheme=theme) as context:
+            context.set_default_timeout(PATIENCE)
+            yield Tab(self, context.new_page())
+        self.stop_kernels()
+
+
+@contextmanager
+def running_lab(home):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    config = {"ServerApp": {"open_browser": False}, "LabApp": {"expose_app_in_browser": True}}
+    config["JupyterNotebookApp"] = config["LabApp"]
+    (home / "jupyter_config.json").write_text(json.dumps(config))
+    for name, values in SETTINGS.items():
+        file = home / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+    server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(), home / "course")
+    env = {"JUPYTER_PORT": str(port), "JUPYTER_TOKEN": server.token}
+    env |= dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(home))
+    command = [sys.executable, "-m", "perfteach", "start", str(server.folder)]
+    with (home / "log").open("w") as log:
+        process = subprocess.Popen(command, env=os.environ | env, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while True:
+            try:
+                server.api("status")
+                break
+            except OSError:
+                alive = process.poll() is None and time.monotonic() < deadline
+                assert alive, (home / "log").read_text()
+                time.sleep(0.2)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+class Tab:
+    def __init__(self, server, page):
+        self.server, self.page = server, page
+        self.explorers = page.locator(".pt-explorer")
+
+    def open(self, path, app="lab"):
+        """Open a notebook in JupyterLab, or in Notebook 7 with app="notebook"."""
+        route = f"lab/tree/{path}?reset&" if app == "lab" else f"notebooks/{path}?"
+        self.page.goto(f"{self.server.url}/{route}token={self.server.token}")
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext"
+            "?.session?.kernel?.status === 'idle'"
+        )
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+        return self
+
+    def scratch(self, *sources):
+        """Open and run a new notebook with these cells."""
+        cells = [nbformat.v4.new_code_cell(x) for x in ("import perfteach as pt", *sources)]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, self.server.folder / "scratch.ipynb")
+        return self.open("scratch.ipynb").run_all()
+
+    def command(self, name):
+        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        expect(self.page.locator(".pt-still:visible")).to_have_count(0)
+        return self
+
+    def run_cell(self, containing):
+        """Run the first code cell with this text, and give its output."""
+        editor = self.page.locator(".jp-InputArea", has_text=containing)
+        cell = self.page.locator(".jp-CodeCell", has=editor).first
+        cell.locator(".cm-content").first.click()
+        self.command("notebook:run-cell")
+        return cell.locator(".jp-OutputArea")
+
+    def errors(self):
+        kinds = "[data-mime-type='application/vnd.jupyter.stderr'], .jupyter-widgets-error-widget"
+        return self.page.locator(f"{kinds}, .pt-alert").all_inner_texts()
+
+
+def view_of(explorer):
+    return explorer.locator(".pt").last
+
+
+def drag(page, slider, *shares):
+    """Take a slider's handle, and pull it through these shares of its track without a pause."""
+    slider.scroll_into_view_if_needed()
+    track = slider.locator(".noUi-base").bounding_box()
+    slider.locator(".noUi-handle").hover()
+    page.mouse.down()
+    for share in shares:
+        page.mouse.move(track["x"] + share * track["width"], track["y"], steps=12)
+    page.mouse.up()
