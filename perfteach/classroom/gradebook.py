@@ -21,8 +21,8 @@ Row = list[str]
 
 
 def _key(student: str) -> str:
-    # A spreadsheet drops the zeros from 007, so they cannot tell two students apart.
-    return re.sub(r"^0+(?=\d+$)", "", fold(student))
+    # A spreadsheet saves 007 as 7, and pandas as 7.0, so those zeros tell nobody apart.
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", fold(student))
 
 
 @dataclass
@@ -106,7 +106,10 @@ def _by_number(numbered: list[tuple[str, Row]]) -> dict[str, Row]:
         if senders.setdefault(number, row) is not row:
             raise ValueError(f"Number {number} has two rows. Remove one of them.")
     if not senders:
-        raise ValueError("It lists no students. Use a Canvas export or a Moodle grading worksheet.")
+        raise ValueError(
+            "It lists no students. Use a Canvas export or a Moodle grading worksheet, "
+            "with its columns in the order they came in."
+        )
     return senders
 
 
@@ -118,7 +121,7 @@ def _canvas(rows: list[Row], separator: str, sheet: str, title: str, points: int
     header = [fold(cell) for cell in rows[0]]
     names = [i for i, cell in enumerate(header) if cell in CANVAS_NAMES]
     ids = [i for i, cell in enumerate(header) if cell in CANVAS_IDS]
-    numbered = [(fold(row[header.index("id")]), row) for row in rows[1:]]
+    numbered = [(_key(row[header.index("id")]), row) for row in rows[1:]]
     senders = _by_number([(number, row) for number, row in numbered if number])
     possible = next((row for row in rows if fold(row[names[0]]) == "points possible"), None)
 
@@ -158,7 +161,10 @@ def _moodle(rows: list[Row], separator: str) -> Gradebook:
     ]
     header = [fold(cell) for cell in rows[0]]
     most = header.index("maximum grade") if "maximum grade" in header else max(maxima, default=0)
-    if most not in maxima or not read_number(out_of := min(alike[most])):
+    if most and most not in maxima:
+        found_there = ", ".join(map(repr, sorted(alike[most])[:5]))
+        raise ValueError(f"The maximum grade must be one number in all rows, not {found_there}.")
+    if not most or not read_number(out_of := min(alike[most])):
         raise ValueError(
             "It is not a Canvas export (with the columns Student and ID), nor a Moodle grading "
             "worksheet with a maximum grade. In Moodle, set the grade type to Point."

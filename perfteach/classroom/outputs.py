@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -32,7 +33,8 @@ def page_names(labels: Iterable[str]) -> list[str]:
     """A different file name for each label, safe on every system."""
     names: dict[str, None] = {}
     for label in labels:
-        stem = re.sub(r"[^\w.@-]+", "_", label.casefold())[:50].strip("._-") or "student"
+        nameable = os.fsdecode(label.casefold().encode(sys.getfilesystemencoding(), "replace"))
+        stem = re.sub(r"[^\w.@-]+", "_", nameable)[:50].strip("._-") or "student"
         name = stem = f"_{stem}" if WINDOWS_DEVICE.fullmatch(stem.partition(".")[0]) else stem
         copy = 1
         while name in names:

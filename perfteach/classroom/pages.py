@@ -12,6 +12,7 @@ from perfteach.practice.tasks import RIGHT, UNANSWERED, WRONG
 from perfteach.views.markup import bar, escape, printable
 
 VERDICTS = {RIGHT: "✓ Right", WRONG: "✗ Wrong", UNANSWERED: "○ Not answered"}
+BLANK = "There was no answer in `{}`."
 STYLE = """
 :root { color-scheme: light dark }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
@@ -72,7 +73,7 @@ def feedback(result: Result, sheet: Questions) -> str:
                 f"{number}. {_prose(question.title)}",
                 VERDICTS[mark.status],
                 f"{mark.points} of {question.points}",
-                _prose(mark.feedback),
+                _prose(mark.feedback or BLANK.format(question.name) * (mark.status == UNANSWERED)),
             )
             for number, (question, mark) in enumerate(zip(sheet, result.marks, strict=True), 1)
         ]
@@ -82,7 +83,7 @@ def feedback(result: Result, sheet: Questions) -> str:
         parts.append("<h2>Cells that failed</h2>")
         parts += [
             f'<p class="long"><b>Cell {failure.cell}.</b> {_prose(failure.error)}</p>'
-            f"<pre>{escape(failure.source)}</pre>"
+            f"<pre>{'<br>'.join(map(_text, failure.source.expandtabs(4).splitlines()))}</pre>"
             for failure in result.failures
         ]
     return _page(f"{sheet.title}: feedback for {result.student or 'a student with no id'}", parts)

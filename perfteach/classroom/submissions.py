@@ -20,8 +20,9 @@ MAX_FILE_MB = 100
 MAX_TOTAL_MB = 10_000
 LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
-MOODLE = re.compile(r"(?:.*/)?(?P<name>[^/]*)_(?P<number>\d+)_assignsubmission_")
-CANVAS = re.compile(r"(?P<name>.*?)(?:_LATE)?_(?P<number>[1-9]\d*)_(?P<file>[1-9]\d*)_.", re.I)
+# "Student A_12_assignsubmission_file/rates.ipynb" and "studenta_LATE_101_9001_rates.ipynb"
+MOODLE = re.compile(r"_(?P<number>\d+)_assignsubmission_")
+CANVAS = re.compile(r"_(?P<number>[1-9]\d*)_(?P<file>[1-9]\d*)_.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,6 @@ class Upload:
     size: int
     open: Callable[[], IO[bytes]]
     sender: str = ""  # the Canvas user id or the Moodle participant id
-    sender_name: str = ""
 
     @property
     def is_notebook(self) -> bool:
@@ -111,16 +111,14 @@ def _sorted_out(source: Path, found: Iterator[Upload]) -> list[Upload]:
 
 
 def _with_senders(uploads: list[Upload]) -> list[Upload]:
-    canvas = [CANVAS.match(PurePosixPath(upload.name).name) for upload in uploads]
+    canvas = [CANVAS.search(PurePosixPath(upload.name).name) for upload in uploads]
     # Canvas numbers each file anew, so a repeated pair is a date: "rates_2026_10_s1024.ipynb".
     pairs = Counter(match.group("number", "file") for match in canvas if match)
     named = []
     for upload, match in zip(uploads, canvas, strict=True):
         unique = match if match and pairs[match.group("number", "file")] == 1 else None
-        sent = MOODLE.match(upload.name) or unique
-        named.append(
-            replace(upload, sender=sent["number"], sender_name=sent["name"]) if sent else upload
-        )
+        sent = MOODLE.search(upload.name) or unique
+        named.append(replace(upload, sender=sent["number"]) if sent else upload)
     return named
 
 

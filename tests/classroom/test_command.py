@@ -126,6 +126,12 @@ def test_stopping_the_grader_stops_the_students_code(tmp_path, how):
     assert not (tmp_path / "out" / "grades.csv").exists()
 
 
+def test_an_accented_id_is_graded_where_file_names_must_be_ascii(tmp_path):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    folder_of(tmp_path / "in", {"a.ipynb": quiz("É1"), "b.ipynb": quiz("è"), "c.ipynb": quiz("è")})
+    assert Run(QUIZ, tmp_path / "in", tmp_path / "out", env=env).lost("é1") == []
+
+
 def test_a_worker_that_dies_is_replaced(tmp_path):
     ends_worker = "import os, psutil\npsutil.Process(os.getppid()).kill()\nos._exit(0)"
     files = {f"a{n}.ipynb": quiz(f"a{n}", first_answer=ends_worker) for n in range(2)}

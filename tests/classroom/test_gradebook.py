@@ -100,6 +100,10 @@ def test_any_of_a_students_own_ids_will_do(book, student, sender):
     assert book(CANVAS).owner(student, sender) == "101"
 
 
+def test_ids_saved_as_decimals_still_match(book):
+    assert book(CANVAS.replace(",101,0071,", ",101.0,71.0,")).owner("0071", "101") == "101"
+
+
 @pytest.mark.parametrize(
     ("student", "sender", "words"),
     [
@@ -164,6 +168,7 @@ def test_a_resaved_file_reads_the_same(book, text, saved):
         (MOODLE.replace("Maximum Grade", "Scale").replace("100.00", "Pass"), "type to Point"),
         (CANVAS.replace(",102,", ",101,"), "101 has two rows"),
         (CANVAS.replace('"A, Student"', "A, Student"), "more cells than the header"),
+        (MOODLE.replace("100.00", "NA", 1), "one number in all rows, not '100.00', 'na'"),
         ("", "empty"),
     ],
 )

@@ -41,7 +41,7 @@ LOSE_ONE = {
     "recursion": ("double", "def double(x):\n    return double(x)", "RecursionError"),
     "name-error": ("second", "second = tp / total", "name 'tp' is not defined"),
     "mistake": ("second", odds("second"), "Those are the odds."),
-    "blank": ("second", "second = ...", "Not answered"),
+    "blank": ("second", "second = ...", "There was no answer in"),
 }
 
 ENVIRONMENT = """
