@@ -11,6 +11,7 @@ from perfteach.explore.scores import (
     threshold,
 )
 from perfteach.explore.tables import chance, classes, counts, formula, report
+from perfteach.explore.upload import upload
 
 __all__ = [
     "balance",
@@ -30,4 +31,5 @@ __all__ = [
     "separation",
     "shuffle",
     "threshold",
+    "upload",
 ]

@@ -94,7 +94,7 @@ class CaseReader:
             incomplete.append(number)
 
         try:
-            for number, row in enumerate(islice(self.table.rows(), top, None), top + 1):
+            for number, row in enumerate(self.table.body(), top + 1):
                 if (
                     len(row) != usual
                     or row[a].strip() in unusual
@@ -132,11 +132,11 @@ class CaseReader:
 
     def _usual(self) -> int:
         """How many cells a row has: the header's number, give or take empty ones at the end."""
-        header, top = self.table.header, self.table.header_row
+        header = self.table.header
         named = max(i + 1 for i, cell in enumerate(header) if tidy(cell))
         lengths = Counter(
             len(row)
-            for row in islice(self.table.rows(), top, top + TOP)
+            for row in islice(self.table.body(), TOP)
             if len(row) >= named and any(row) and not any(row[len(header) :])
         )
         return max(lengths, key=lengths.__getitem__, default=len(header))

@@ -14,17 +14,17 @@ WAYS_OUT: dict[str, dict[Voice, str]] = {
     "drop": {
         "function": "To leave those rows out, add drop=[{label}].",
         "command": "To leave those rows out, add --drop {label}.",
-        "widget": "To leave those rows out, tick {label} under 'Leave out'.",
+        "widget": "To leave those rows out, choose {label} under 'Leave out'.",
     },
     "many": {
         "function": "To keep every class, remove positive=.",
         "command": "To keep every class, remove --positive.",
-        "widget": "To keep every class, clear 'Positive class'.",
+        "widget": "To keep every class, choose '(not named)' under 'Positive class'.",
     },
     "incomplete": {
         "function": "Mend the file, or leave such rows out with drop_incomplete=True.",
         "command": "Mend the file, or leave such rows out with --drop-incomplete.",
-        "widget": "Mend the file, or tick 'incomplete rows' under 'Leave out'.",
+        "widget": "Mend the file, or tick 'Leave out incomplete rows'.",
     },
     "labels": {
         "function": "If {label} is a class, list all the classes in labels=.",
@@ -34,12 +34,12 @@ WAYS_OUT: dict[str, dict[Voice, str]] = {
     "score": {
         "function": "If they are scores, use score= in place of predicted=.",
         "command": "If they are scores, use --score in place of --predicted.",
-        "widget": "If they are scores, choose 'scores' under 'It holds'.",
+        "widget": "If they are scores, choose 'scores' under 'Given as'.",
     },
     "predicted": {
         "function": "If the column holds classes, use predicted= in place of score=.",
         "command": "If the column holds classes, use --predicted in place of --score.",
-        "widget": "If the column holds classes, choose 'classes' under 'It holds'.",
+        "widget": "If the column holds classes, choose 'classes' under 'Given as'.",
     },
     "worksheet": {
         "function": "Name one, as in worksheet={label}.",

@@ -1,10 +1,11 @@
 """Which spellings in a file mean the same class, and which mean no class at all."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from perfteach.files.table import fold, tidy
+from perfteach.files.table import Table, fold, tidy
 from perfteach.measures.labels import MAX_CLASSES
 
 MISSING = re.compile(r"|n[./]?a\.?|nan|null|none|<na>|\\n|[-–—.?]|#(n/a|formula|.+[!?])")
@@ -56,3 +57,16 @@ class Spellings(dict[str, int]):
         if len(self._met) > MAX_CLASSES:
             raise TooManyClasses
         return self.setdefault(spelling, len(self))
+
+
+def classes_in(table: Table, columns: Sequence[str]) -> list[str]:
+    """Names to choose from, the commonest first. Empty if the columns are not of classes."""
+    places = [table.column(column) for column in columns]
+    cells = Counter(row[i] for row in table.body() for i in places if i < len(row))
+    names: dict[Key, str] = {}
+    for spelling, _ in cells.most_common():
+        if tidy(spelling):
+            names.setdefault(key(spelling), name(spelling))
+        if len(names) > 2 * MAX_CLASSES:
+            return []
+    return list(names.values())

@@ -45,6 +45,9 @@ class Table:
     def names(self) -> list[str]:
         return [tidy(cell) for cell in self.header if tidy(cell)]
 
+    def body(self) -> Iterator[list[str]]:
+        return islice(self.rows(), self.header_row, None)
+
     def column(self, name: str) -> int:
         """Where a column is. Letter case matters only if it tells two columns apart."""
         alike = [i for i, cell in enumerate(self.header) if fold(cell) == fold(name) != ""]

@@ -135,7 +135,7 @@ def test_each_front_end_has_its_own_words():
     refusal = Refusal("Cause {0}.", "drop", label="a {b}")
     assert refusal.worded("function") == "Cause {0}.\nTo leave those rows out, add drop=['a {b}']."
     assert refusal.worded("command").endswith("add --drop 'a {b}'.")
-    assert refusal.worded("widget").endswith("tick 'a {b}' under 'Leave out'.")
+    assert refusal.worded("widget").endswith("choose 'a {b}' under 'Leave out'.")
     assert all(len(set(way.values())) == 3 for way in WAYS_OUT.values())
 
 
