@@ -1,0 +1,143 @@
+"""Turn what a student wrote into plain data, and read numbers back out of that data.
+
+`pack` runs beside the student's code. The rest may run in another process, on any JSON at all.
+"""
+
+import contextlib
+import copy
+import io
+import math
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any
+
+from perfteach.measures import ConfusionMatrix
+
+CELLS = ("tp", "fp", "fn", "tn")
+MAX_ITEMS, MAX_DEPTH, MAX_TEXT, MAX_WHOLE = 500, 5, 200, 10**18
+
+
+class Blank(Exception):
+    """The answer still holds the `...` that it came with."""
+
+
+def pack(answer: object, inputs: Sequence[Sequence[object]] | None = None) -> Any:
+    """An answer as JSON data, or None if it is blank. A function is called on each of `inputs`."""
+    # nbgrader gives no marks to a cell that writes to stderr, as a numpy warning does.
+    with (
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        try:
+            if inputs is None or not callable(answer):
+                return None if answer is None else _attempt(lambda: answer)
+            return {"calls": [_attempt(answer, *copy.deepcopy(one)) for one in inputs]}
+        except Blank:
+            return None
+
+
+def _attempt(function: Callable[..., object], *arguments: object) -> dict[str, Any]:
+    try:
+        return {"value": _plain(function(*arguments), iter(range(MAX_ITEMS)))}
+    except (Blank, NotImplementedError):  # nbgrader's blank is `raise NotImplementedError()`
+        raise Blank from None
+    except (Exception, SystemExit) as error:
+        return {"error": f"{type(error).__name__}: {error}"[:MAX_TEXT]}
+
+
+def _plain(value: Any, room: Iterator[int], depth: int = 0) -> Any:
+    if next(room, None) is None or depth > MAX_DEPTH:
+        raise ValueError("this holds far more values than the question asks for")
+    if value is ...:
+        raise Blank
+    if isinstance(value, ConfusionMatrix):
+        value = {cell: getattr(value, cell) for cell in CELLS}
+    elif hasattr(value, "tolist"):  # numpy and pandas
+        value = value.tolist()
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        if len(value) > MAX_TEXT:
+            raise ValueError(f"this text is longer than {MAX_TEXT} characters")
+        return str(value)
+    if isinstance(value, Integral):
+        if abs(int(value)) > MAX_WHOLE:
+            raise ValueError("this number has more than 18 digits")
+        return int(value)
+    if isinstance(value, Real | Decimal):
+        return float(value) if math.isfinite(value) else str(float(value))  # JSON has no nan
+    if isinstance(value, Mapping):
+        return {str(key)[:MAX_TEXT]: _plain(value[key], room, depth + 1) for key in value}
+    if isinstance(value, Sequence | Iterator):
+        return [_plain(item, room, depth + 1) for item in islice(value, MAX_ITEMS)]
+    return f"<{type(value).__name__}>"[:MAX_TEXT]
+
+
+def quote(value: object) -> str:
+    """A short copy of plain data, to show back to the student."""
+    text = "undefined" if value == "nan" else repr(value)
+    return f"`{text if len(text) <= 80 else text[:77] + '...'}`"
+
+
+def read_number(value: object, whole: bool = False) -> float:
+    """0.95, "0,95", "95%" and "19/20" are one number. If `whole`, a comma marks thousands."""
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        text = str(value).strip().lower().replace("−", "-")
+        if text == "undefined":
+            return math.nan
+        thousands = whole and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text)
+        text = text.replace(",", "" if thousands else ".").replace("infinite", "inf")
+        above, slash, below = text.removesuffix("%").partition("/")
+        with contextlib.suppress(ValueError):
+            top, bottom = float(above), float(below) if slash else 1.0
+            ratio = top / bottom if bottom else top * math.inf  # 0/0 is nan, 1/0 is inf
+            return ratio / 100 if text.endswith("%") else ratio
+    if isinstance(value, list) and len(value) == 2 and all(type(part) is int for part in value):
+        raise ValueError("Python reads a comma as two values. Write one number, such as `0.25`.")
+    raise ValueError(f'{quote(value)} is not a number. Write one such as `0.25` or `"1/4"`.')
+
+
+def read_counts(value: object) -> ConfusionMatrix:
+    """Four counts, each by its name: a bare list would leave the layout to a guess."""
+    named = {key.lower(): value[key] for key in value} if isinstance(value, dict) else {}
+    if sorted(named) != sorted(CELLS):
+        raise ValueError('Name the four counts, as in `{"tp": 1, "fp": 2, "fn": 3, "tn": 4}`.')
+    counts = {cell: read_number(named[cell], whole=True) for cell in CELLS}
+    for cell, count in counts.items():
+        if not (0 <= count <= 1e15 and count.is_integer()):
+            raise ValueError(
+                f"{cell.upper()} is {quote(named[cell])}. A count is a whole number, "
+                "from 0 up to 15 digits."
+            )
+    tp, fp, fn, tn = map(int, counts.values())
+    return ConfusionMatrix(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def read_like(example: object, value: object) -> Any:
+    """`value` in the form of `example`: four counts, a finite number, or lists of such."""
+    if isinstance(example, ConfusionMatrix):
+        return read_counts(value)
+    if isinstance(example, list):
+        if not isinstance(value, list) or len(value) != len(example):
+            raise ValueError(f"{quote(value)} should be {form_of(example)}.")
+        return [read_like(model, item) for model, item in zip(example, value, strict=True)]
+    number = read_number(value)
+    if not math.isfinite(number):
+        raise ValueError(f"{quote(value)} will not do here. Use an ordinary number.")
+    return number
+
+
+def form_of(example: object) -> str:
+    """The form of an answer, in words."""
+    if isinstance(example, ConfusionMatrix):
+        return 'four counts, as in `{"tp": 1, "fp": 2, "fn": 3, "tn": 4}`'
+    if not isinstance(example, list):
+        return "a number"
+    if isinstance(example[0], list):
+        return f"a list of {len(example)} rows, each {form_of(example[0])}"
+    return f"a list of {len(example)} numbers"

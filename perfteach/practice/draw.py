@@ -1,0 +1,67 @@
+"""A student's own numbers. They come from SHA-256 alone, so no platform or release moves them."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import TypeVar
+
+T = TypeVar("T")
+
+PLACEHOLDER = "your id"
+
+
+def student_id(student: object) -> str:
+    """The id as the draws use it: trimmed and case folded, and empty if it was never set."""
+    if student is None or student is ...:
+        return ""
+    if isinstance(student, bool) or not isinstance(student, str | Integral):
+        raise TypeError(f'Write your id in quotes, as in STUDENT = "s1024". It is now {student!r}.')
+    # Keyboards differ in whether an accent is a character of its own.
+    folded = unicodedata.normalize("NFC", str(student).strip().casefold())
+    return "" if folded == PLACEHOLDER else folded
+
+
+class Redraw(Exception):
+    """These numbers will not do."""
+
+
+class Draw:
+    """A stream of numbers that depends on nothing but its key."""
+
+    def __init__(self, *key: str | int) -> None:
+        self._key = key
+        self._drawn = 0
+
+    def integer(self, low: int, high: int, step: int = 1) -> int:
+        """One of low, low + step, ... up to and including high."""
+        return self.choice(range(low, high + 1, step))
+
+    def choice(self, options: Sequence[T]) -> T:
+        """One of the options."""
+        if not options:
+            raise ValueError(f"There is nothing to draw from in {options!r}.")
+        self._drawn += 1
+        digest = hashlib.sha256(json.dumps([*self._key, self._drawn]).encode()).digest()
+        return options[int.from_bytes(digest, "big") % len(options)]
+
+    def sample(self, options: Iterable[T], size: int) -> list[T]:
+        """`size` of the options, none of them twice, in a drawn order."""
+        pool = list(options)
+        if size > len(pool):
+            raise ValueError(f"A sample of {size} cannot be drawn from {len(pool)} options.")
+        return [pool.pop(self.choice(range(len(pool)))) for _ in range(size)]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """All the items, in a drawn order."""
+        pool = list(items)
+        return self.sample(pool, len(pool))
+
+    def require(self, condition: bool) -> None:
+        """Start the question again with new numbers unless `condition` holds.
+
+        Compare whole numbers here. The last digit of a float can differ between computers.
+        """
+        if not condition:
+            raise Redraw

@@ -1,0 +1,125 @@
+"""Questions whose answer is a function, which is judged by its results alone."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from perfteach.practice.answers import pack, quote, read_number
+from perfteach.practice.tasks import RIGHT, UNANSWERED, WRONG, Mark, Mistake, Task, close
+from perfteach.views.markup import View
+
+Result = dict[str, Any]  # {"value": ...} or {"error": ...}
+
+
+class Function(Task):
+    """The student's function must agree with `answer` on each of `inputs`, a list of arguments.
+
+    Each mistake's value is a wrong function. `bug` is the one the student is handed to mend.
+    """
+
+    inputs: list[list[Any]]
+
+    def __init__(
+        self,
+        *parts: str | View,
+        answer: Callable[..., object],
+        inputs: Sequence[Sequence[object]],
+        mistakes: Sequence[Mistake] = (),
+        bug: Callable[..., object] | None = None,
+        why: str = "",
+    ) -> None:
+        super().__init__(parts, answer, mistakes, None, why)
+        self.inputs, self.bug = sorted(map(list, inputs), key=_size), bug
+        self.parameters = list(inspect.signature(answer).parameters)
+
+    def instructions(self) -> str:
+        return f"Your function is tried on {len(self.inputs)} inputs. Do not round its result."
+
+    def results_of(self, function: Callable[..., object]) -> list[Result]:
+        return list(pack(function, self.inputs)["calls"])
+
+    @cached_property
+    def expected(self) -> list[Result]:
+        results = self.results_of(self.answer)
+        for arguments, result in zip(self.inputs, results, strict=True):
+            if "error" in result:
+                raise RuntimeError(f"The sheet's own answer fails on {arguments}: {result}")
+        return results
+
+    def judge(self, value: Any) -> Mark:
+        if not (
+            isinstance(value, list)
+            and len(value) == len(self.inputs)
+            and all(isinstance(result, dict) for result in value)
+        ):
+            raise ValueError(f"The answer must be a function of `{', '.join(self.parameters)}`.")
+        failing = [i for i, result in enumerate(value) if not _agree(result, self.expected[i])]
+        if not failing:
+            return Mark(RIGHT, self.why)
+        if self.bug and all(map(_agree, value, self.results_of(self.bug))):
+            shown = self._show(failing[0], value)
+            return Mark(UNANSWERED, f"The function still does what it did at first. {shown}")
+        mark, failing = self._diagnose(value, failing)
+        return mark._replace(feedback=f"{mark.feedback} {self._show(failing[0], value)}".strip())
+
+    def _diagnose(self, results: list[Result], failing: list[int]) -> tuple[Mark, list[int]]:
+        """The mistake that accounts for most of the failures, and those that it accounts for."""
+        if all(results[i] == {"value": None} for i in failing):
+            return Mark(WRONG, "Your function needs a `return` here.", "nothing returned"), failing
+        best: tuple[Mark, list[int]] = Mark(WRONG, ""), []
+        for mistake in self.mistakes:
+            wrong = self.results_of(mistake.value)
+            explained = [i for i in failing if _agree(results[i], wrong[i])]
+            if len(explained) > max(len(best[1]), len(failing) // 2):
+                best = mistake.mark(results), explained
+        if best[1]:
+            return best
+        if all("error" in results[i] for i in failing):
+            if all(self.expected[i] == {"value": "nan"} for i in failing):
+                hint = "Only the undefined case is left: return `math.nan` for it."
+                return Mark(WRONG, hint, "undefined case not handled"), failing
+            return Mark(WRONG, "", "error in the code"), failing
+        if all(_agree(results[i], self.expected[i], within=0.0051) for i in failing):
+            return Mark(WRONG, "You are close. Do not round the result.", "rounding"), failing
+        return Mark(WRONG, ""), failing
+
+    def _show(self, i: int, results: list[Result]) -> str:
+        pairs = zip(self.parameters, self.inputs[i], strict=False)
+        call = ", ".join(f"{name}={argument!r}" for name, argument in pairs)
+        got, wanted = (_tidy(result.get("value")) for result in (results[i], self.expected[i]))
+        did = f"raises {quote(results[i]['error'])}" if "error" in results[i] else None
+        return f"With `{call}` it {did or f'gives {quote(got)}'}; it should give {quote(wanted)}."
+
+
+def _size(value: object) -> tuple[int, float]:
+    """Fewer values make a smaller input, and then smaller values do."""
+    if isinstance(value, list | tuple):
+        sizes = [_size(item) for item in value]
+        return sum(count for count, _ in sizes), sum(total for _, total in sizes)
+    return 1, abs(value) if isinstance(value, int | float) else 0
+
+
+def _agree(result: Result, model: Result, within: float = 1e-6) -> bool:
+    if "error" in result or "error" in model:
+        return "error" in result and "error" in model
+    return _same(result.get("value"), model["value"], within)
+
+
+def _same(value: object, model: object, within: float) -> bool:
+    if isinstance(model, list):
+        return (
+            isinstance(value, list)
+            and len(value) == len(model)
+            and all(_same(a, b, within) for a, b in zip(value, model, strict=True))
+        )
+    try:
+        return close(read_number(value), read_number(model), within)
+    except ValueError:
+        return value == model
+
+
+def _tidy(value: object) -> object:
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    return round(value, 6) if isinstance(value, float) else value

@@ -1,0 +1,63 @@
+"""The pieces that a question or a verdict is shown in. Each is both plain text and HTML.
+
+Text takes the page's own colour and fills are see-through, so light and dark themes both work.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from perfteach.views.markup import ACCENT, RULE, View, escape, grid, printable, stack
+
+GOOD, BAD, PLAIN = ACCENT, "#d55e00", RULE
+SHADE = "background:rgba(128,128,128,0.15);color:inherit"
+
+
+def points(count: int) -> str:
+    return f"{count} point{'s' * (count != 1)}"
+
+
+def inline(text: str) -> str:
+    """HTML for text whose only markup is `code` in backticks."""
+    code = f'<code style="{SHADE};padding:0 3px;white-space:pre-wrap">'
+    pieces = map(escape, text.split("`"))
+    return "".join(f"{code}{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
+
+
+def paragraph(text: str, style: str = "") -> View:
+    return View(printable(text), f'<div style="margin:6px 0;{style}">{inline(text)}</div>')
+
+
+def aside(text: str) -> View:
+    return paragraph(text, "font-style:italic")
+
+
+def in_code(names: Iterable[str]) -> list[View]:
+    listed = ", ".join(f"`given.{name}`" for name in names)
+    return [aside(f"Your numbers, for use in code: {listed}.")] if listed else []
+
+
+def printout(text: str) -> View:
+    style = f"{SHADE};margin:6px 0;padding:6px 10px;white-space:pre;overflow-x:auto"
+    return View(text, f'<pre style="{style}">{escape(text)}</pre>')
+
+
+def options(by_letter: Mapping[str, str]) -> View:
+    style = "padding-left:2.4em;text-indent:-1.4em"
+    return stack(*(paragraph(f"{letter}. {text}", style) for letter, text in by_letter.items()))
+
+
+def table(rows: Iterable[Sequence[object]]) -> View:
+    """A table for a question. Its first row and first column are headings."""
+    return grid(rows)
+
+
+def notice(heading: str, text: str, colour: str) -> View:
+    style = f"border-left:4px solid {colour};background:{colour}1f;padding:6px 10px;margin:4px 0"
+    html = f'<div style="{style}"><b>{escape(heading)}</b> {inline(text)}</div>'
+    return View(printable(f"{heading} {text}".strip()), html)
+
+
+def join(parts: Iterable[str | View]) -> View:
+    view = stack(*(paragraph(part) if isinstance(part, str) else part for part in parts))
+    return View(
+        view.text, f'<div style="max-width:54em;overflow-wrap:break-word">{view.html}</div>'
+    )

@@ -1,0 +1,271 @@
+"""Sheet 2: accuracy, and the do-nothing baseline that must stand beside it."""
+
+from collections.abc import Callable
+
+from perfteach.measures import ConfusionMatrix
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import counts, draw_counts, of_labels
+
+questions = Questions("accuracy", version=1, title="Accuracy")
+
+
+@questions.add(points=1, kind="compute")
+def accuracy(draw: Draw) -> Number:
+    """Accuracy from a table."""
+    m = draw_counts(draw, (50, 120), (8, 35), (8, 35), (90, 220))
+    instead = c.mixups(m, "accuracy")
+    return Number(
+        "A recycling plant's camera sorts bottles into glass and plastic.",
+        c.lecture_table(m, "glass", "plastic"),
+        "What is its accuracy?",
+        given=c.lecture_rows(m),
+        answer=m.accuracy,
+        mistakes=[
+            instead("misclassification_rate", "That is the share it got wrong."),
+            Mistake("TN left out", m.detection_rate, "Plastic called plastic is right too."),
+            Mistake(
+                "one row only", m.ppv, "You used the top row only. Accuracy covers every case."
+            ),
+            Mistake("one column only", m.sensitivity, "You used only the bottles that are glass."),
+            Mistake("a count for a share", m.tp + m.tn, "That many were right. Out of how many?"),
+        ],
+        why="Accuracy is the diagonal over the total.",
+    )
+
+
+@questions.add(points=1, kind="compute")
+def error_rate(draw: Draw) -> Number:
+    """Errors in a story."""
+    m = draw_counts(draw, (80, 160), (4, 20), (22, 50), (250, 480))
+    spam, genuine = m.tp + m.fn, m.fp + m.tn
+    return Number(
+        f"Last month you got {spam} spam messages and {genuine} genuine ones. The filter put "
+        f"{m.tp} of the spam messages in the junk folder, along with {m.fp} genuine ones.",
+        "What is the filter's misclassification rate?",
+        given={"spam": spam, "genuine": genuine, "junked_spam": m.tp, "junked_genuine": m.fp},
+        answer=m.misclassification_rate,
+        mistakes=[
+            c.mixups(m, "misclassification_rate")("accuracy", "That is the share it got right."),
+            Mistake("FN left out", m.fp / m.total, "Spam that reached the inbox is an error too."),
+            Mistake("FP left out", m.fn / m.total, "Genuine mail in the junk is an error too."),
+            Mistake(
+                "errors over right calls",
+                (m.fp + m.fn) / (m.tp + m.tn),
+                "You divided by the messages it got right. Divide by all the messages.",
+            ),
+        ],
+        why="One kind of error was stated, and the other had to be worked out.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def baseline(draw: Draw) -> Number:
+    """The do-nothing baseline."""
+    m = draw_counts(draw, (400, 700), (25, 70), (10, 60), (20, 60))
+    instead = c.mixups(m, "no_information_rate")
+    return Number(
+        "A nursery's model predicts whether each seed will sprout. Sprouting is positive.",
+        c.lecture_table(m, "sprouts", "fails"),
+        "A rule that gives the same answer for every seed needs no model. What is the best "
+        "accuracy that such a rule gets on these seeds?",
+        given=c.lecture_rows(m),
+        answer=m.no_information_rate,
+        mistakes=[
+            Mistake(
+                "a coin as the baseline", 0.5, "A coin gets 0.5. A fixed answer can do better."
+            ),
+            Mistake(
+                "always no as the baseline",
+                1 - m.prevalence,
+                'That is what always saying "fails" gets. Which class is the larger one here?',
+            ),
+            Mistake(
+                "predicted totals for actual totals",
+                m.detection_prevalence,
+                "You added up a row, which is what the model said. The baseline has no model.",
+            ),
+            instead("accuracy", "That is the model's accuracy. The baseline ignores the model."),
+        ],
+        why="The baseline is the share of the larger class, whether that is positive or negative.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def verdict(draw: Draw) -> Choice:
+    """Judge a claim."""
+    faulty = draw.integer(1, 3)
+    claimed = 100 - faulty - draw.integer(1, 3)
+    return Choice(
+        f"In a shipyard, {faulty}% of welds are faulty. A supplier's model is {claimed}% accurate "
+        "at telling faulty welds from sound ones. What follows from these two figures?",
+        answer="Calling every weld sound is more accurate, but the model may still be of use.",
+        mistakes=[
+            Mistake(
+                "high accuracy taken for a good model",
+                "The model is good, because it is far more accurate than a coin.",
+                "A coin is the wrong yardstick. What would the same answer for every weld score?",
+            ),
+            Mistake(
+                "accuracy taken for faults found",
+                f"The model finds about {claimed}% of the faulty welds.",
+                "Nearly all the welds are sound, so accuracy says little about the faulty ones.",
+            ),
+            Mistake(
+                "below the baseline taken for useless",
+                "The model is below the baseline, so it cannot be finding faulty welds.",
+                "Its errors might all be false alarms. One figure cannot say which kind they are.",
+            ),
+        ],
+        why="Accuracy needs its baseline beside it, and even then it hides the kind of error.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def overall(draw: Draw) -> Number:
+    """Two test sets."""
+    day, night = draw.integer(600, 1400, 100), draw.integer(100, 300, 100)
+    by_day, by_night = draw.integer(90, 98), draw.integer(58, 79)
+    right = (day * by_day + night * by_night) // 100
+    m = counts(right, day + night - right, 0, 0)  # accuracy needs only right and wrong
+    return Number(
+        f"A model that spots cyclists is right on {by_day}% of {day} daytime pictures, and on "
+        f"{by_night}% of {night} night-time pictures.",
+        "What is its accuracy on all the pictures together?",
+        given={"day": day, "day_percent": by_day, "night": night, "night_percent": by_night},
+        answer=m.accuracy,
+        mistakes=[
+            Mistake(
+                "mean of two accuracies",
+                (by_day + by_night) / 200,
+                "That treats the two sets as equal in size. Count the right answers in each.",
+            ),
+            Mistake(
+                "weights exchanged",
+                (night * by_day + day * by_night) / 100 / m.total,
+                "Each accuracy has been given the size of the other set.",
+            ),
+            c.mixups(m, "accuracy")("misclassification_rate", "That is the share it got wrong."),
+        ],
+        why="The large group sets the accuracy, and the small group's trouble all but vanishes.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def accurate_but_useless(draw: Draw) -> Construct:
+    """Accurate and useless."""
+    cracked, goal = draw.integer(20, 60), draw.integer(95, 99)
+    return Construct(
+        f"A batch of eggs holds {cracked} cracked ones, the positive class. You choose how many "
+        "whole eggs there are.",
+        "Build a table for a sorter that misses at least nine in ten of the cracked eggs and "
+        f"still has an accuracy above {goal / 100}.",
+        given={"cracked": cracked, "goal": goal / 100},
+        example=counts(0, 0, cracked, 100 * cracked),
+        mistakes=[
+            c.needs_positives(cracked, "cracked eggs"),
+            c.unless(
+                "misses not as asked",
+                lambda m: 10 * m.fn >= 9 * cracked,
+                lambda m: f"Your sorter misses only {m.fn} of the {cracked}. A miss is an FN.",
+            ),
+            c.needs("accuracy", lambda x: x > goal / 100, "Which cell can make up for the misses?"),
+        ],
+        why="Enough easy negatives make any accuracy possible, with no skill at all.",
+    )
+
+
+@questions.add(points=3, kind="construct")
+def useful_but_below(draw: Draw) -> Construct:
+    """Useful, yet below the baseline."""
+    pipes, leaks = draw.integer(1000, 3000, 50), draw.integer(20, 45)
+    return Construct(
+        f"Of {pipes} water pipes, {leaks} leak. A leak is positive.",
+        "Build a table for a detector that a water company would welcome: it finds every leak, "
+        "and at least a third of its alarms are real leaks. Yet its accuracy must be lower than "
+        "the do-nothing baseline.",
+        given={"pipes": pipes, "leaks": leaks},
+        example=counts(leaks, leaks + 1, 0, pipes - 2 * leaks - 1),
+        mistakes=[
+            c.needs_total(pipes),
+            c.needs_positives(leaks, "leaks"),
+            c.unless("misses not as asked", lambda m: m.fn == 0, "Your detector misses a leak."),
+            c.unless(
+                "too many false alarms",
+                lambda m: 3 * m.tp >= m.tp + m.fp,
+                lambda m: f"Only {m.tp} of its {m.tp + m.fp} alarms are real: under a third.",
+            ),
+            c.unless(
+                "not below the baseline",
+                lambda m: m.accuracy < m.no_information_rate,
+                "Your detector is at least as accurate as doing nothing. How many errors does "
+                "doing nothing make?",
+            ),
+        ],
+        why="Accuracy charges the same for a needless visit as for a flooded street.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def accuracy_of(draw: Draw) -> Function:
+    """Find the bug: a perfect model that scores badly."""
+    return Function(
+        "`accuracy_of(actual, predicted)` gives a perfect model less than 1 whenever the list "
+        f"holds both classes. {c.LABELS}",
+        c.ONE_BUG,
+        answer=of_labels(lambda m: m.accuracy),
+        bug=of_labels(lambda m: m.detection_rate),
+        inputs=c.label_inputs(draw),
+        mistakes=[
+            Mistake(
+                "or for equals",
+                of_labels(lambda m: 1 - m.tn / m.total),
+                "You now count each case that has a 1 in either list. When is a prediction right?",
+            ),
+            Mistake(
+                "one column only",
+                of_labels(lambda m: m.sensitivity),
+                "You divide by the actual positives. The fault is in what counts as right.",
+            ),
+            Mistake(
+                "misclassification rate for accuracy",
+                of_labels(lambda m: m.misclassification_rate),
+                "You now count the wrong predictions.",
+            ),
+        ],
+        why="A true negative is as right as a true positive.",
+    )
+
+
+@questions.add(points=3, kind="write")
+def gain_of(draw: Draw) -> Function:
+    """Write the function: the gain over doing nothing."""
+
+    def over(name: str, floor: Callable[[ConfusionMatrix], float], feedback: str) -> Mistake:
+        return Mistake(name, of_labels(lambda m: m.accuracy - floor(m)), feedback)
+
+    return Function(
+        "Write `gain_of(actual, predicted)` in plain Python. It returns the accuracy minus the "
+        f"do-nothing baseline, which is negative for a model that does worse. {c.LABELS}",
+        answer=of_labels(lambda m: m.accuracy - m.no_information_rate),
+        inputs=c.label_inputs(draw),
+        mistakes=[
+            over("a coin as the baseline", lambda m: 0.5, "The baseline is not always 0.5."),
+            over(
+                "always no as the baseline",
+                lambda m: 1 - m.prevalence,
+                "Your baseline always says 0. Sometimes 1 is the larger class.",
+            ),
+            over(
+                "always yes as the baseline",
+                lambda m: m.prevalence,
+                "Your baseline always says 1. Sometimes 0 is the larger class.",
+            ),
+            over(
+                "predicted totals for actual totals",
+                lambda m: c.transposed(m).no_information_rate,
+                "You took the larger class from the predictions. The baseline has no model.",
+            ),
+        ],
+        why="Report this gain whenever you report an accuracy.",
+    )

@@ -1,0 +1,263 @@
+"""Sheet 1: four counts, the layouts they come in, and who chooses the positive class."""
+
+from collections.abc import Callable
+
+from perfteach.measures import ConfusionMatrix
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.pages import printout
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import cells, counts, draw_counts, transposed
+
+questions = Questions("confusion-matrix", version=1, title="The confusion matrix")
+
+
+@questions.add(points=1, kind="compute")
+def ripe_left(draw: Draw) -> Number:
+    """Read one cell."""
+    m = draw_counts(draw, (60, 140), (5, 30), (5, 30), (150, 300))
+    return Number(
+        "A picking robot decides whether each strawberry is ripe. Ripe is the positive class.",
+        c.lecture_table(m, "ripe", "unripe"),
+        "How many false negatives are there?",
+        given=c.lecture_rows(m),
+        answer=m.fn,
+        decimals=None,
+        mistakes=[
+            Mistake("FP for FN", m.fp, 'In "false negative", "negative" is what the robot said.'),
+            Mistake("TN for FN", m.tn, 'The robot was right about those. "False" means wrong.'),
+            Mistake("TP for FN", m.tp, "Those were called ripe, and rightly. Look for an error."),
+            Mistake("all errors", m.fp + m.fn, "That is both kinds of error. Count only one."),
+            Mistake("a row for a cell", m.fn + m.tn, "That is every negative call, true or false."),
+        ],
+        why="The second word is the prediction, and the first says whether it was right.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def error_type(draw: Draw) -> Choice:
+    """Name the error."""
+    story, alarm = draw.choice(
+        [
+            ("A bag holds a knife, and the scanner lets it through.", False),
+            ("A bag holds only clothes, and the scanner stops it.", True),
+            ("The scanner passes a bag in which a knife is later found.", False),
+            ("The scanner stops a bag, and a search finds no knife.", True),
+        ]
+    )
+    said, other = ("positive", "negative") if alarm else ("negative", "positive")
+    number, wrong = ("I", "II") if alarm else ("II", "I")
+    return Choice(
+        f'An airport scanner looks for knives, so "knife" is the positive class. {story}',
+        "What is this outcome called?",
+        given={"stopped": alarm},
+        answer=f"A false {said}, which is a type {number} error.",
+        mistakes=[
+            Mistake(
+                "type I and type II exchanged",
+                f"A false {said}, which is a type {wrong} error.",
+                "Check the numbering: a type I error is an alarm when nothing is there.",
+            ),
+            Mistake(
+                "named after the truth",
+                f"A false {other}, which is a type {wrong} error.",
+                "An outcome is named after what the scanner said, not what was in the bag.",
+            ),
+            Mistake(
+                "true for false",
+                f"A true {other}, which is no error.",
+                '"True" means that the scanner and the contents of the bag agree. Do they?',
+            ),
+        ],
+        why="Type I is a false alarm, and type II is a miss.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def false_alarms(draw: Draw) -> Number:
+    """From a story to a count."""
+    m = draw_counts(draw, (12, 40), (8, 45), (3, 11), (220, 280))
+    frosts, warnings = m.tp + m.fn, m.tp + m.fp
+    draw.require(warnings > frosts)
+    return Number(
+        f"A vineyard tried a frost alarm for {m.total} nights. There was frost on {frosts} of "
+        f"them. The alarm rang on {warnings} nights, but it stayed silent through {m.fn} of the "
+        "frosts. Frost is the positive class.",
+        "How many false positives were there?",
+        given={"nights": m.total, "frosts": frosts, "rang": warnings, "silent_frosts": m.fn},
+        answer=m.fp,
+        decimals=None,
+        mistakes=[
+            Mistake("FN for FP", m.fn, "Those are the misses. A false positive is a false alarm."),
+            Mistake("TP for FP", m.tp, "On those nights the alarm was right. One step remains."),
+            Mistake("TN for FP", m.tn, "Those nights had no frost and no alarm: no error at all."),
+            Mistake(
+                "totals subtracted",
+                warnings - frosts,
+                "You took every frost from the alarms, but some frosts set off no alarm.",
+            ),
+        ],
+        why="Sketch the table, fill in what you know, and the totals give the rest.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def missed_fraud(draw: Draw) -> Number:
+    """Another layout."""
+    m = draw_counts(draw, (30, 90), (10, 60), (10, 60), (700, 990))
+    return Number(
+        'A bank labels payments "fraud" or "genuine", and fraud is the positive class. '
+        "scikit-learn prints this. It puts the actual classes in rows and the predictions in "
+        "columns, both in alphabetical order.",
+        printout(f"[[{m.tp:3} {m.fn:3}]\n [{m.fp:3} {m.tn:3}]]"),
+        "How many frauds did the model miss?",
+        given={"table": [[m.tp, m.fn], [m.fp, m.tn]]},
+        answer=m.fn,
+        decimals=None,
+        mistakes=[
+            Mistake(
+                "transposed table",
+                m.fp,
+                "That is where the misses stand in the lecture's layout. Write a label on each "
+                "row and column of this one.",
+            ),
+            Mistake("TP for FN", m.tp, "That cell is on the diagonal, where the model is right."),
+            Mistake("TN for FN", m.tn, "Those are genuine payments that were called genuine."),
+            Mistake("a row for a cell", m.tp + m.fn, "That is every fraud, caught or missed."),
+        ],
+        why="No layout is universal. Find out what the rows are before you read a cell.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def malignant_counts(draw: Draw) -> Construct:
+    """The wrong positive class."""
+    m = draw_counts(draw, (40, 80), (12, 25), (2, 9), (130, 220))
+    s = m.swapped()
+    return Construct(
+        'Biopsies are "benign" or "malignant". Nobody told the software which class is positive, '
+        f"so it took the first in the alphabet. It reports TP = {s.tp}, FP = {s.fp}, "
+        f"FN = {s.fn} and TN = {s.tn}.",
+        "Give the four counts for the same predictions with malignant as the positive class.",
+        given=dict(zip(("tp", "fp", "fn", "tn"), cells(s), strict=True)),
+        example=m,
+        mistakes=[
+            c.exactly("other class as positive", s, "Those counts still have benign as positive."),
+            c.exactly(
+                "errors not exchanged",
+                transposed(m),
+                "The right calls are in place. Now think of a malignant biopsy that was called "
+                "benign: what was its name before, and what is it now?",
+            ),
+            c.exactly(
+                "right calls not exchanged",
+                transposed(s),
+                "The errors are in place. But what is a benign biopsy called benign now?",
+            ),
+            c.unless(
+                "cells mixed up",
+                lambda built: cells(built) == cells(m),
+                "No biopsy changes its class or its prediction. Only the names of the cells do.",
+            ),
+        ],
+        why="All four names change, so always tell the software which class is positive.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def fox_counts(draw: Draw) -> Construct:
+    """Right total, wrong photographs."""
+    photos, foxes = draw.integer(300, 900, 10), draw.integer(30, 90)
+    return Construct(
+        f"Of {photos} photographs from a wildlife camera, {foxes} show a fox. A model says "
+        f'"fox" for exactly {foxes} photographs, and its maker calls it perfect.',
+        "Show that it need not be. With fox as the positive class, build a table that fits these "
+        "numbers, in which the model finds at least one fox but misses more than it finds.",
+        given={"photos": photos, "foxes": foxes},
+        example=counts(1, foxes - 1, foxes - 1, photos - 2 * foxes + 1),
+        mistakes=[
+            c.needs_total(photos),
+            c.needs_positives(foxes, "photographs that show a fox"),
+            c.unless(
+                "predicted positives not as asked",
+                lambda m: m.tp + m.fp == foxes,
+                lambda m: f'Your model says "fox" {m.tp + m.fp} times. That total is TP + FP.',
+            ),
+            c.unless(
+                "misses not as asked",
+                lambda m: 0 < m.tp < m.fn,
+                lambda m: f"The totals fit, but your model finds {m.tp} and misses {m.fn}.",
+            ),
+        ],
+        why="Misses and false alarms cancel in the totals. Only the four cells show them.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def unpack(draw: Draw) -> Function:
+    """Find the bug: four counts from scikit-learn."""
+
+    def reading(*order: int) -> Callable[..., object]:
+        return lambda table: [[*table[0], *table[1]][i] for i in order]
+
+    return Function(
+        "For labels 0 (negative) and 1 (positive), scikit-learn gives a table with the actual "
+        "classes in rows and the predictions in columns, 0 before 1. `unpack(table)` should "
+        "return `tp, fp, fn, tn` from such a table, but its results make no sense.",
+        c.ONE_BUG,
+        answer=reading(3, 1, 2, 0),
+        bug=reading(0, 1, 2, 3),
+        inputs=[[[[tn, fp], [fn, tp]]] for tp, fp, fn, tn in c.count_inputs(draw)],
+        mistakes=[
+            Mistake(
+                "transposed table",
+                reading(3, 2, 1, 0),
+                "TP and TN are right now. The top row holds the actual negatives: which error can "
+                "happen to one of those?",
+            ),
+            Mistake(
+                "other class as positive",
+                reading(0, 2, 1, 3),
+                "That reading has 0 as the positive class. The top left is actual 0, predicted 0.",
+            ),
+        ],
+        why="With 0 first, the top left cell is TN, where the lecture has TP.",
+    )
+
+
+@questions.add(points=3, kind="write")
+def count_cells(draw: Draw) -> Function:
+    """Write the function: count the four cells."""
+
+    def tally(actual: list[str], predicted: list[str], positive: str) -> tuple[int, ...]:
+        truth, calls = ([label == positive for label in labels] for labels in (actual, predicted))
+        return cells(ConfusionMatrix.from_labels(truth, calls))
+
+    inputs = []
+    for i, columns in enumerate(c.label_inputs(draw)):
+        names = [("cat", "dog"), ("spam", "ham"), ("no", "yes")][i % 3]
+        inputs.append([*([names[label] for label in one] for one in columns), names[1]])
+    return Function(
+        "Write `count_cells(actual, predicted, positive)` in plain Python. `actual` and "
+        "`predicted` are lists of class names, and `positive` is the name of the positive class. "
+        "Return the four counts in the order `tp, fp, fn, tn`.",
+        answer=tally,
+        inputs=inputs,
+        mistakes=[
+            Mistake(
+                "FP and FN exchanged",
+                lambda actual, predicted, positive: tally(predicted, actual, positive),
+                "Your errors have each other's names. A false positive was predicted positive.",
+            ),
+            Mistake(
+                "other class as positive",
+                lambda *arguments: tally(*arguments)[::-1],
+                "Your counts take the other class as positive, or come back in reverse order.",
+            ),
+            Mistake(
+                "positive class guessed",
+                lambda actual, predicted, _: tally(actual, predicted, actual[0]),
+                "You took the first label as the positive class. Use the one that is named.",
+            ),
+        ],
+        why="Nearly every measure in this course starts from these four counts.",
+    )

@@ -1,0 +1,206 @@
+"""A question once its numbers are drawn: what is asked, what is right, and the known mistakes."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from perfteach.practice import pages
+from perfteach.practice.answers import form_of, quote, read_like, read_number
+from perfteach.practice.draw import Draw
+from perfteach.views.markup import View
+
+RIGHT, WRONG, UNANSWERED = "right", "wrong", "not answered"
+
+# In units of the last decimal place asked for.
+TOLERANCE = 0.51
+# Over twice the tolerance. It is irrational so that no ratio of counts lands on it, where the last
+# digit of a float would decide whether a draw is kept.
+GAP = math.e / 2
+
+
+class Mistake(NamedTuple):
+    """A known wrong method: a short name, what it gives, and what to tell the student."""
+
+    name: str
+    value: Any
+    feedback: str | Callable[[Any], str]
+
+    def mark(self, answer: object) -> "Mark":
+        feedback = self.feedback(answer) if callable(self.feedback) else self.feedback
+        return Mark(WRONG, feedback, self.name)
+
+
+class Mark(NamedTuple):
+    status: str
+    feedback: str
+    mistake: str = ""
+    points: int = 0
+
+
+class Task(ABC):
+    """What the forms of question share. `why` is said after a right answer."""
+
+    inputs: list[list[Any]] | None = None
+
+    def __init__(
+        self,
+        parts: Sequence[str | View],
+        answer: Any,
+        mistakes: Sequence[Mistake],
+        given: Mapping[str, object] | None,
+        why: str,
+    ) -> None:
+        self.parts, self.answer, self.mistakes = list(parts), answer, list(mistakes)
+        self.given, self.why = dict(given or {}), why
+
+    def view(self) -> View:
+        return pages.join([*self.parts, pages.aside(self.instructions())])
+
+    def mark(self, packet: Any) -> Mark:
+        """Mark what `answers.pack` made of an answer."""
+        if packet is None:
+            return Mark(UNANSWERED, "")
+        if not isinstance(packet, dict):
+            packet = {}
+        if "error" in packet:
+            cause = str(packet["error"])[:500]
+            return Mark(WRONG, f"Your answer gave an error. {cause}", "error in the code")
+        try:
+            return self.judge(packet.get("value" if self.inputs is None else "calls"))
+        except ValueError as error:
+            return Mark(WRONG, str(error), "form of the answer")
+
+    def settle(self, draw: Draw) -> None:
+        """Finish the draw, or reject it."""
+        return
+
+    @abstractmethod
+    def instructions(self) -> str: ...
+
+    @abstractmethod
+    def judge(self, value: Any) -> Mark: ...
+
+
+def close(a: float, b: float, within: float) -> bool:
+    """Undefined is close only to undefined, and infinity to infinity."""
+    return a == b or abs(a - b) <= within or (math.isnan(a) and math.isnan(b))
+
+
+class Number(Task):
+    """The answer is a number, to `decimals` places, or exactly if that is None."""
+
+    def __init__(
+        self,
+        *parts: str | View,
+        answer: float,
+        mistakes: Sequence[Mistake] = (),
+        decimals: int | None = 3,
+        given: Mapping[str, object] | None = None,
+        why: str = "",
+    ) -> None:
+        super().__init__(parts, answer, mistakes, given, why)
+        self.decimals = decimals
+        self.unit = 10.0 ** -(6 if decimals is None else decimals)
+
+    def settle(self, draw: Draw) -> None:
+        values = [self.answer, *(mistake.value for mistake in self.mistakes)]
+        draw.require(not any(close(a, b, GAP * self.unit) for a, b in combinations(values, 2)))
+
+    def instructions(self) -> str:
+        if self.decimals is None:
+            return "Give the exact number."
+        if self.decimals == 0:
+            return "Give the nearest whole number."
+        return f"Give at least {self.decimals} decimal place{'s' * (self.decimals > 1)}."
+
+    def judge(self, value: Any) -> Mark:
+        number = read_number(value, whole=self.decimals == 0 or isinstance(self.answer, int))
+        if close(number, self.answer, TOLERANCE * self.unit):
+            return Mark(RIGHT, self.why)
+        for mistake in self.mistakes:
+            if close(number, mistake.value, TOLERANCE * self.unit):
+                return mistake.mark(number)
+        if self.decimals and (slip := self._slip(number, self.decimals)):
+            return slip
+        return Mark(WRONG, "That is no mistake this sheet knows. Go through your steps again.")
+
+    def _slip(self, number: float, decimals: int) -> Mark | None:
+        """A known method, written down with the wrong scale or too few digits."""
+        known = [self.answer, *(mistake.value for mistake in self.mistakes)]
+        if number > 1 and any(abs(number / 100 - one) < 0.01 for one in known if one <= 1):
+            hint = f'If you mean a percentage, write `"{number:g}%"`, or divide by 100.'
+            return Mark(WRONG, hint, "percentage without its sign")
+        short = decimals > 1 and number == round(number, decimals - 1)
+        slack = self.unit * (10 if short else 2)
+        nearest = min(known, key=lambda one: abs(number - one) if math.isfinite(one) else math.inf)
+        if not abs(number - nearest) < slack:
+            return None
+        if nearest != self.answer:
+            return self.mistakes[known.index(nearest) - 1].mark(number)
+        hint = "You are close. Keep every digit until the last step, then round; do not cut off."
+        return Mark(WRONG, f"{hint} {self.instructions()}", "rounding")
+
+
+class Choice(Task):
+    """The answer is the letter of one option. Each mistake's value is a wrong option."""
+
+    def __init__(
+        self,
+        *parts: str | View,
+        answer: str,
+        mistakes: Sequence[Mistake],
+        given: Mapping[str, object] | None = None,
+        why: str = "",
+    ) -> None:
+        super().__init__(parts, answer, mistakes, given, why)
+        self.options: dict[str, str] = {}
+
+    def settle(self, draw: Draw) -> None:
+        texts = [self.answer, *(mistake.value for mistake in self.mistakes)]
+        draw.require(len(set(texts)) == len(texts))
+        self.options = dict(zip(ascii_uppercase, draw.shuffled(texts), strict=False))
+        self.given["options"] = self.options
+        self.parts.append(pages.options(self.options))
+
+    def instructions(self) -> str:
+        return 'Give one letter in quotes, such as `"A"`.'
+
+    def judge(self, value: Any) -> Mark:
+        chosen = self.options.get(value.strip(" ().").upper()) if isinstance(value, str) else None
+        if chosen is None:
+            letters = ", ".join(f'`"{letter}"`' for letter in self.options)
+            raise ValueError(f"{quote(value)} is not an option. Give one of {letters}.")
+        wrong = (mistake.mark(chosen) for mistake in self.mistakes if mistake.value == chosen)
+        return next(wrong, Mark(RIGHT, self.why))
+
+
+class Construct(Task):
+    """Any answer in the form of `example` is right unless it makes one of the mistakes.
+
+    Each mistake's value is a test that is true of an answer with that fault.
+    """
+
+    def __init__(
+        self,
+        *parts: str | View,
+        example: object,
+        mistakes: Sequence[Mistake],
+        given: Mapping[str, object] | None = None,
+        why: str = "",
+    ) -> None:
+        super().__init__(parts, example, mistakes, given, why)
+
+    def settle(self, draw: Draw) -> None:
+        # The example is the proof that these numbers leave the question an answer.
+        draw.require(not any(mistake.value(self.answer) for mistake in self.mistakes))
+
+    def instructions(self) -> str:
+        return f"Give {form_of(self.answer)}. Any answer that fits is right."
+
+    def judge(self, value: Any) -> Mark:
+        built = read_like(self.answer, value)
+        wrong = (mistake.mark(built) for mistake in self.mistakes if mistake.value(built))
+        return next(wrong, Mark(RIGHT, self.why))
