@@ -102,7 +102,8 @@ def _size(value: object) -> tuple[int, float]:
 
 def _agree(result: Result, model: Result, within: float = 1e-6) -> bool:
     if "error" in result or "error" in model:
-        return "error" in result and "error" in model
+        kinds = {str(one.get("error")).partition(":")[0] for one in (result, model)}
+        return len(kinds) == 1
     return _same(result.get("value"), model["value"], within)
 
 

@@ -130,7 +130,9 @@ class Number(Task):
     def _slip(self, number: float, decimals: int) -> Mark | None:
         """A known method, written down with the wrong scale or too few digits."""
         known = [self.answer, *(mistake.value for mistake in self.mistakes)]
-        if number > 1 and any(abs(number / 100 - one) < 0.01 for one in known if one <= 1):
+        # A little above 1 could be a log loss gone wrong, unless it is just 100 times the answer.
+        scaled = 5 <= number <= 100 or (number > 1 and abs(number - 100 * self.answer) < 0.5)
+        if scaled and abs(self.answer) <= 1:
             hint = f'If you mean a percentage, write `"{number:g}%"`, or divide by 100.'
             return Mark(WRONG, hint, "percentage without its sign")
         short = decimals > 1 and number == round(number, decimals - 1)

@@ -49,7 +49,7 @@ def error_type(draw: Draw) -> Choice:
     return Choice(
         f'An airport scanner looks for knives, so "knife" is the positive class. {story}',
         "What is this outcome called?",
-        given={"stopped": alarm},
+        given={"story": story},
         answer=f"A false {said}, which is a type {number} error.",
         mistakes=[
             Mistake(

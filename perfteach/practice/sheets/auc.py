@@ -1,0 +1,334 @@
+"""Sheet 9: AUC as an area and as ranked pairs, and what one number cannot say about two curves."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise, product
+
+from perfteach.measures import Scores, compare_auc
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions, table
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import hundredths
+
+questions = Questions("auc", version=1, title="AUC")
+
+Corners = Sequence[tuple[int, int]]
+
+TIES_WON = "You counted a tie as a win for the positive. It earns half."
+TIES_LOST = "You counted a tie as a loss. It earns half."
+FLIPPED = "An AUC below 0.5 is a real result, and a warning. Do not turn it over."
+LEFT = "You used rectangles as high as each strip's left side. A sloping top makes a trapezium."
+RIGHT = "You used rectangles as high as each strip's right side. A sloping top makes a trapezium."
+
+
+def through(corners: Corners) -> Scores:
+    """A model whose curve joins these corners, given in hundredths from (0, 0) to (100, 100)."""
+    cases: list[tuple[int, int]] = []
+    for step, ((x0, y0), (x1, y1)) in enumerate(pairwise(corners)):
+        cases += [(0, -step)] * (x1 - x0) + [(1, -step)] * (y1 - y0)
+    return Scores(*c.unzip(cases))
+
+
+def auc_if_ties(earn: float, actual: list[int], score: list[float]) -> float:
+    """The AUC if a tie earns 0 or 1 and not a half."""
+    nudged = [s + (earn - 0.5) * 1e-9 * a for a, s in zip(actual, score, strict=True)]
+    return Scores(actual, nudged).auc
+
+
+def rectangles(side: int, x: Sequence[float], y: Sequence[float]) -> float:
+    return sum((x[i + 1] - x[i]) * y[i + side] for i in range(len(x) - 1))
+
+
+@questions.add(points=1, kind="compute")
+def area(draw: Draw) -> Number:
+    """The area under a curve."""
+    inner = [(draw.integer(5, 20, 5), draw.integer(40, 65, 5))]
+    inner += [(draw.integer(30, 55, 5), draw.integer(75, 95, 5))]
+    corners = [(0, 0), *inner, (100, 100)]
+    x, y = map(hundredths, c.unzip(corners))
+    auc = through(corners).auc
+    return Number(
+        "A radiologist grades scans as clear, doubtful or suspicious. The ROC curve joins these "
+        "points with straight lines.",
+        table([["Point", 1, 2, 3, 4], ["False positive rate", *x], ["True positive rate", *y]]),
+        "What is the AUC?",
+        given={"fpr": x, "tpr": y},
+        answer=auc,
+        mistakes=[
+            Mistake("left rectangles", rectangles(0, x, y), LEFT),
+            Mistake("right rectangles", rectangles(1, x, y), RIGHT),
+            Mistake("axes exchanged", 1 - auc, "That is the area above the curve."),
+            Mistake("area over the diagonal", auc - 0.5, "Include the half below the diagonal."),
+        ],
+        why="Each strip is its width times the mean of its two heights.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def pairs(draw: Draw) -> Number:
+    """AUC from pairs."""
+    repaid = sorted(draw.integer(1, 7) for _ in range(draw.integer(5, 6)))
+    defaulted = sorted(draw.integer(3, 9) for _ in range(4))
+    actual, score = [1] * 4 + [0] * len(repaid), [float(s) for s in defaulted + repaid]
+    auc = Scores(actual, score).auc
+    return Number(
+        "A credit officer gives each loan a risk grade from 1 to 9. The loans that defaulted "
+        f"(positive) had the grades `{defaulted}`. Those that were repaid had `{repaid}`.",
+        "What is the AUC of the grades? Try it on paper, by comparing pairs.",
+        given={"defaulted": defaulted, "repaid": repaid},
+        answer=auc,
+        mistakes=[
+            Mistake("ties as wins", auc_if_ties(1, actual, score), TIES_WON),
+            Mistake("ties as losses", auc_if_ties(0, actual, score), TIES_LOST),
+            Mistake(
+                "other class as positive",
+                1 - auc,
+                "You counted the pairs that the repaid loan wins.",
+            ),
+            Mistake(
+                "all pairs as denominator",
+                auc * 4 * len(repaid) / (len(actual) * (len(actual) - 1) / 2),
+                "You divided by every pair of loans. Count only pairs with one of each class.",
+            ),
+        ],
+        why="AUC is the chance that a random positive outscores a random negative.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def below_half(draw: Draw) -> Choice:
+    """Below the diagonal."""
+    percent = draw.integer(8, 22)
+    return Choice(
+        f"On thousands of cases, a model's AUC is {percent / 100}. What should you make of it?",
+        answer=f"It ranks well, but backwards: reversed, its scores have an AUC of {(100 - "
+        "percent) / 100}.",
+        mistakes=[
+            Mistake(
+                "AUC taken to be at least 0.5",
+                "The arithmetic is wrong: whatever the scores are, an AUC is at least 0.5.",
+                "AUC is a share of pairs, so it can be anything from 0 to 1.",
+            ),
+            Mistake(
+                "low AUC taken for no information",
+                "The scores hold next to no information about the class of a case.",
+                "Scores with no information give about 0.5. This is far from 0.5.",
+            ),
+            Mistake(
+                "AUC taken for accuracy",
+                f"At a threshold of 0.5, it labels just {percent}% of the cases correctly.",
+                "AUC uses no threshold. It counts pairs in the right order, not cases "
+                "labelled right.",
+            ),
+        ],
+        why="Before you reverse them, find the cause: often the wrong class was called positive.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def fewest_alarms(draw: Draw) -> Number:
+    """Three models, one target."""
+    heights, healthy = (50, 80, 95), draw.integer(2000, 9000, 1000)
+    early = draw.integer(1, 2), draw.integer(5, 9), draw.integer(58, 70)
+    late = draw.integer(18, 24), draw.integer(27, 32), draw.integer(35, 44)
+    middle = draw.integer(9, 13), draw.integer(20, 25), draw.integer(48, 55)
+    models = dict(zip("ABC", draw.shuffled([early, late, middle]), strict=True))
+    curves = {x: [(0, 0), *zip(x, heights, strict=True), (100, 100)] for x in models.values()}
+    rates = {name: hundredths(x) for name, x in models.items()}
+    aucs = {name: round(through(curves[x]).auc, 3) for name, x in models.items()}
+    return Number(
+        "Three models screen for an eye disease. The table has the AUC of each, and its false "
+        "positive rate (FPR) at three sensitivities.",
+        table(
+            [
+                ["Model", "AUC", *(f"FPR at {y / 100}" for y in heights)],
+                *([n, f"{aucs[n]:.3f}", *(f"{x:.2f}" for x in rates[n])] for n in models),
+            ]
+        ),
+        "The programme must reach a sensitivity of 0.95. With the best model for that job, how "
+        f"many of {healthy} healthy people get a false alarm?",
+        given={"auc": aucs, "fpr": rates, "healthy": healthy},
+        answer=healthy * late[2] // 100,
+        decimals=0,
+        mistakes=[
+            Mistake(
+                "largest AUC taken to win everywhere",
+                healthy * early[2] // 100,
+                "You took the model with the largest AUC. These curves cross: compare them at the "
+                "sensitivity that you need.",
+            ),
+            Mistake("middle model", healthy * middle[2] // 100, "Another model does better there."),
+            Mistake(
+                "specificity for false positive rate",
+                healthy * (100 - late[2]) // 100,
+                "That many healthy people are cleared.",
+            ),
+        ],
+        why="AUC averages over every threshold, and you will use only one.",
+    )
+
+
+@questions.add(points=1, kind="compute")
+def p_value(draw: Draw) -> Number:
+    """Is the difference real?"""
+    actual, marks = c.scored_cases(draw, 25, 35)
+    new = hundredths(marks)
+    old = hundredths(min(max(mark + draw.integer(-25, 25), 1), 99) for mark in marks)
+    test = compare_auc(Scores(actual, new), Scores(actual, old))
+    draw.require(round(test.difference * 2 * 25 * 35) > 0)  # a whole number of half pairs
+    return Number(
+        "Two models score the same 60 patients. `given.actual` has 1 for those who were "
+        "readmitted, and `given.new` and `given.old` have the scores. The new model has the "
+        "larger AUC.",
+        "What is the two-sided p-value of DeLong's paired test for that difference? You may use "
+        "`pt.Scores` and `pt.compare_auc`.",
+        given={"actual": actual, "new": new, "old": old},
+        answer=test.p_value,
+        mistakes=[
+            Mistake("difference for p-value", test.difference, "That is the gap between the AUCs."),
+            Mistake(
+                "one-sided p-value", test.p_value / 2, "That is one-sided. Either could have won."
+            ),
+        ],
+        why="It is how often two equally good models would differ this much on 60 patients.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def exact_scores(draw: Draw) -> Construct:
+    """Scores with a given AUC."""
+    actual, halves = draw.shuffled([1] * 4 + [0] * 5), draw.integer(5, 17, 2)
+    goal = halves / 40
+    # Negatives score 1, 3, 5, 7 and 9, so a positive that scores s earns s half-wins.
+    left = {0: [1, 3, 5, 7, 9], 1: [min(10, max(0, halves - 10 * i)) for i in range(4)]}
+
+    def auc(score: list[float]) -> float:
+        return Scores(actual, score).auc
+
+    return Construct(
+        f"Nine cases have the actual classes `{actual}`, where 1 is positive.",
+        f"Give them scores whose AUC is exactly {goal}.",
+        given={"actual": actual, "auc": goal},
+        example=[left[label].pop() for label in actual],
+        mistakes=[
+            Mistake(
+                "other class as positive",
+                lambda score: auc(score) == (40 - halves) / 40,
+                "That is the share of pairs that your negatives win. Count the positives' wins.",
+            ),
+            Mistake(
+                "no tie",
+                lambda score: abs(round(40 * auc(score)) - halves) == 1,
+                "You are half a pair away. How can a pair earn half?",
+            ),
+            c.unless(
+                "AUC not as asked",
+                lambda score: auc(score) == goal,
+                lambda score: f"Your AUC is {auc(score):g}. How many pairs must the positives win?",
+            ),
+        ],
+        why="Only the order of the scores matters, and it can be worse than chance.",
+    )
+
+
+@questions.add(points=3, kind="construct")
+def underdog(draw: Draw) -> Construct:
+    """A smaller AUC that wins."""
+    ranked = [1, 0, *draw.shuffled([1, 1, 1, 1, 0]), 0, 0, 0]
+    cases = draw.shuffled(
+        list(zip(ranked, sorted(draw.sample(range(5, 96), 10))[::-1], strict=True))
+    )
+    actual, marks = c.unzip(cases)
+    score, wanted = hundredths(marks), draw.integer(2, 3)
+    champion = Scores(actual, score)
+    left = {0: [2] * 5, 1: [3] * wanted + [1] * (5 - wanted)}
+
+    def clean_catch(rival: list[float]) -> int:
+        roc = Scores(actual, rival).roc
+        return int(roc.tp[roc.fp == 0].max())
+
+    return Construct(
+        "A model scores ten paintings, of which five are forged (1). A gallery will accuse nobody "
+        "falsely, and with no false alarm this model catches just one forgery.",
+        c.case_table(actual, score),
+        f"Give a rival's scores for the same paintings. It must catch at least {wanted} forgeries "
+        "with no false alarm, and yet have a smaller AUC.",
+        given={"actual": actual, "score": score, "catch": wanted},
+        example=[left[label].pop() for label in actual],
+        mistakes=[
+            c.unless(
+                "too few caught",
+                lambda rival: clean_catch(rival) >= wanted,
+                lambda rival: (
+                    f"With no false alarm your rival catches {clean_catch(rival)}. Those it "
+                    "catches must outscore every real painting."
+                ),
+            ),
+            c.unless(
+                "AUC not smaller",
+                lambda rival: Scores(actual, rival).auc < champion.auc,
+                "It catches enough, but its AUC is no smaller. Where could the other forgeries go?",
+            ),
+        ],
+        why="The two curves cross, and this gallery cares only about the left edge.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def area_under(draw: Draw) -> Function:
+    """Find the bugs: an area that flatters."""
+
+    def right(fpr: list[float], tpr: list[float]) -> float:
+        return through(
+            [(round(100 * x), round(100 * y)) for x, y in zip(fpr, tpr, strict=True)]
+        ).auc
+
+    def flipped(function: Callable[..., float]) -> Callable[..., float]:
+        return lambda *curve: max(function(*curve), 1 - function(*curve))
+
+    def axis(size: int) -> list[float]:
+        return hundredths([0, *sorted(draw.integer(0, 100, 10) for _ in range(size)), 100])
+
+    corners = product((0, 0.2, 0.6, 1), repeat=2)
+    return Function(
+        "`area_under(fpr, tpr)` should give the area under the straight lines that join a ROC "
+        "curve's points. It gives 1 for the diagonal, and no model ever gets less than 0.5.",
+        c.TWO_BUGS,
+        answer=right,
+        bug=flipped(lambda x, y: rectangles(1, x, y)),
+        inputs=[
+            [[0, 1], [0, 1]],
+            *([[0, x, 1], [0, y, 1]] for x, y in corners if x != y),
+            *([axis(size), axis(size)] for size in range(2, 10)),
+        ],
+        mistakes=[
+            Mistake("AUC turned over", flipped(right), f"One fault is left. {FLIPPED}"),
+            Mistake("right rectangles", lambda x, y: rectangles(1, x, y), RIGHT),
+            Mistake("left rectangles", lambda x, y: rectangles(0, x, y), LEFT),
+        ],
+        why="The trapezium gives ties their half, and a low AUC now shows.",
+    )
+
+
+@questions.add(points=3, kind="write")
+def auc_of(draw: Draw) -> Function:
+    """Write the function: AUC from pairs."""
+
+    def right(actual: list[int], score: list[float]) -> float:
+        return Scores(actual, score).auc
+
+    return Function(
+        f"Write `auc_of(actual, score)` in plain Python. {c.SCORES} {c.UNDEFINED}",
+        answer=right,
+        inputs=[*c.score_inputs(draw), ([1, 1], [0.2, 0.6]), ([0, 0], [0.2, 0.6])],
+        mistakes=[
+            c.undefined_is_zero(right),
+            Mistake("ties as wins", lambda *case: auc_if_ties(1, *case), TIES_WON),
+            Mistake("ties as losses", lambda *case: auc_if_ties(0, *case), TIES_LOST),
+            Mistake("AUC turned over", lambda *case: max(right(*case), 1 - right(*case)), FLIPPED),
+            Mistake(
+                "other class as positive",
+                lambda *case: 1 - right(*case),
+                "You count the pairs that the negative wins.",
+            ),
+        ],
+        why="No curve and no threshold: the pairs alone give the area.",
+    )

@@ -1,0 +1,331 @@
+"""Sheet 12: from what the errors cost, and what the staff can do, to a threshold."""
+
+import math
+from collections.abc import Callable
+
+from perfteach.measures import Scores
+from perfteach.measures.thresholds import error_cost
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import counts, draw_counts, hundredths
+
+questions = Questions("choosing-a-measure", version=1, title="Choosing a measure")
+
+EXCHANGED = "The two costs have changed places. A false negative is a miss."
+HALF = "That comes of a threshold of 0.5, which takes no notice of this job."
+
+
+@questions.add(points=1, kind="compute")
+def total_cost(draw: Draw) -> Number:
+    """What the errors cost."""
+    m = draw_counts(draw, (30, 60), (40, 120), (5, 20), (700, 900))
+    visit, failure = draw.integer(40, 90, 10), draw.integer(600, 1500, 100)
+    return Number(
+        f"A model predicts which lifts will break down. A needless visit by an engineer costs "
+        f"£{visit}, and a breakdown that was not foreseen costs £{failure}.",
+        c.lecture_table(m, "breaks", "runs"),
+        "What do the model's errors cost in all, in pounds?",
+        given=c.lecture_rows(m) | {"visit": visit, "breakdown": failure},
+        answer=error_cost(m, visit, failure),
+        decimals=0,
+        mistakes=[
+            Mistake("costs exchanged", error_cost(m, failure, visit), EXCHANGED),
+            Mistake(
+                "FP left out", error_cost(m, 0, failure), "The needless visits cost money too."
+            ),
+            Mistake("FN left out", error_cost(m, visit, 0), "The breakdowns cost money too."),
+            Mistake(
+                "TP charged",
+                error_cost(m, visit, failure) + visit * m.tp,
+                "You charged for every visit. One that prevents a breakdown is not an error.",
+            ),
+        ],
+        why="When you know the costs, this total is the measure to use.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def which_measure(draw: Draw) -> Choice:
+    """Fit the measure to the job."""
+    jobs = [
+        "An insurer multiplies each predicted probability by a sum of money to set a price.",
+        "A tax office can audit only 200 of a million returns, and wants no audit wasted.",
+        "A blood bank must catch 99% of infected donations, and wants to lose few clean ones.",
+    ]
+    # The first three suit the three jobs, in the same order.
+    options = [
+        Mistake(
+            "log loss for a decision",
+            "Log loss.",
+            "Log loss judges the probabilities. Does this job use them, or only a yes or no?",
+        ),
+        Mistake(
+            "a workload assumed",
+            "Precision among the top scores.",
+            "That suits a fixed, small number of cases to act on. Is there such a limit here?",
+        ),
+        Mistake(
+            "a sensitivity target assumed",
+            "Specificity at a fixed sensitivity.",
+            "That suits a job with a share of positives that must be caught. Is there one here?",
+        ),
+        Mistake(
+            "0.5 as the threshold",
+            "Accuracy at a threshold of 0.5.",
+            "Accuracy charges the same for each error, and nothing here points to 0.5.",
+        ),
+    ]
+    job = draw.choice(jobs)
+    right = options.pop(jobs.index(job))
+    return Choice(
+        f"{job} Which measure is the best guide to choosing its model?",
+        given={"job": job},
+        answer=right.value,
+        mistakes=options,
+        why="Start from what will be done with the predictions, and the measure follows.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def break_even(draw: Draw) -> Number:
+    """The threshold that the costs imply."""
+    grit, ice = draw.integer(2, 9) * 1000, draw.integer(15, 60) * 1000
+    return Number(
+        f"Each night a council gets a well-calibrated probability of ice. Gritting the roads on a "
+        f"night with no ice wastes £{grit:,}. Not gritting on an icy night costs £{ice:,}. A right "
+        "decision costs nothing.",
+        "At what probability of ice do gritting and not gritting have the same expected cost?",
+        given={"false_alarm": grit, "miss": ice},
+        answer=grit / (grit + ice),
+        mistakes=[
+            Mistake(
+                "0.5 as the threshold", 0.5, "0.5 is right only when the two errors cost the same."
+            ),
+            Mistake(
+                "costs exchanged",
+                ice / (grit + ice),
+                "When a miss costs more, should it take more evidence to act, or less?",
+            ),
+            Mistake(
+                "odds for probability",
+                grit / ice,
+                "Those are the odds. Gritting is wasted only with probability 1 − p.",
+            ),
+        ],
+        why="Grit whenever the probability is above this, far as it is below 0.5.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def cheapest(draw: Draw) -> Number:
+    """The cheapest threshold."""
+    actual, marks = c.scored_cases(draw, 20, 60)
+    score, check, loss = hundredths(marks), draw.integer(4, 6), draw.integer(31, 49)
+    model = Scores(actual, score)
+    costs = error_cost(model.roc, check, loss).tolist()
+    draw.require(costs.count(min(costs)) == 1)
+    return Number(
+        "A shop's model scores 80 orders for fraud. `given.actual` has 1 for a fraud, and "
+        f"`given.score` has the scores. Holding up an honest order costs £{check}, and letting a "
+        f"fraud through costs £{loss}.",
+        "Of the scores in the list, which gives the lowest total cost as a threshold?",
+        given={"actual": actual, "score": score, "false_alarm": check, "miss": loss},
+        answer=model.best_threshold(fp_cost=check, fn_cost=loss),
+        decimals=None,
+        mistakes=[
+            Mistake(
+                "0.5 as the threshold", 0.5, "Nothing makes 0.5 special. Try each score in turn."
+            ),
+            Mistake(
+                "costs exchanged", model.best_threshold(fp_cost=loss, fn_cost=check), EXCHANGED
+            ),
+            Mistake(
+                "errors counted, not costed",
+                model.best_threshold(fp_cost=1, fn_cost=1),
+                "That threshold makes the fewest errors, but the two kinds do not cost the same.",
+            ),
+            Mistake(
+                "cost for threshold", min(costs), "That is the cost. Which threshold gives it?"
+            ),
+        ],
+        why="Dear misses pull the threshold down, even at the price of more errors in all.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def within_limit(draw: Draw) -> Number:
+    """A limit on the work."""
+    actual, marks = c.scored_cases(draw, 30, 70)
+    score, limit = hundredths(marks), draw.integer(14, 24)
+    ranked = sorted(marks, reverse=True)
+    draw.require(ranked[limit - 1] > ranked[limit])
+    model = Scores(actual, score)
+    m = model.at(ranked[limit - 1] / 100)
+    return Number(
+        "A model scores 100 students for their risk of dropping out. `given.actual` has 1 for "
+        "those who went on to do so, and `given.score` has the scores. The tutors have time to "
+        f"see only {limit} students.",
+        "If they see those with the highest scores, what is the sensitivity?",
+        given={"actual": actual, "score": score, "limit": limit},
+        answer=m.sensitivity,
+        mistakes=[
+            Mistake("0.5 as the threshold", model.at(0.5).sensitivity, HALF),
+            c.mixups(m, "sensitivity")(
+                "precision", "You divided by the students seen, not by all who dropped out."
+            ),
+            Mistake(
+                "every flag taken as right",
+                limit / 30,
+                "That would need every student seen to be one who dropped out. Check their labels.",
+            ),
+            Mistake("total as denominator", m.detection_rate, "You divided by all the students."),
+        ],
+        why="Here the staff set the threshold, and the model can only make the most of it.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def honest(draw: Draw) -> Choice:
+    """Defend the figure."""
+    cases, cost = draw.integer(150, 300, 10), draw.integer(11, 29) / 10
+    return Choice(
+        f"You try every threshold on {cases} cases and keep the cheapest. On those cases it costs "
+        f"£{cost:.2f} a case. What should you tell the people who will use it?",
+        answer="It will probably cost more, so we should measure it on fresh cases.",
+        mistakes=[
+            Mistake(
+                "tuned figure taken as fair",
+                "It should cost just that, since the figure comes from real cases.",
+                "The threshold was picked for doing well on those very cases, luck included.",
+            ),
+            Mistake(
+                "bias reversed",
+                "It will probably cost less, since errors even out over more cases.",
+                "You kept the lowest of many noisy figures. Which way does that lean?",
+            ),
+            Mistake(
+                "0.5 as the threshold",
+                "It would be safer to use 0.5, which was not fitted to any cases.",
+                "0.5 is a choice too, and it ignores the costs. The threshold needs a fair test.",
+            ),
+        ],
+        why="Choose the threshold on one set of cases, and report its cost on another.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def cheaper(draw: Draw) -> Construct:
+    """Less accurate, and better."""
+    now = draw_counts(draw, (25, 45), (5, 15), (20, 35), (800, 950))
+    recheck, recall = draw.integer(10, 30, 5), draw.integer(200, 400, 50)
+    faulty, budget = now.tp + now.fn, error_cost(now, recheck, recall)
+    alarms = now.fp + now.fn + 1
+    return Construct(
+        "A factory tests brake cables. At a threshold of 0.5 its model gives this table. A false "
+        f"alarm costs £{recheck} and a miss costs £{recall}.",
+        c.lecture_table(now, "faulty", "sound"),
+        "Build a table that a lower threshold could give on the same cables, with a lower "
+        "accuracy and at most half the cost.",
+        given=c.lecture_rows(now) | {"false_alarm": recheck, "miss": recall},
+        example=counts(faulty, alarms, 0, now.total - faulty - alarms),
+        mistakes=[
+            c.needs_total(now.total),
+            c.needs_positives(faulty, "faulty cables"),
+            c.unless(
+                "threshold read backwards",
+                lambda m: m.tp >= now.tp and m.fp >= now.fp,
+                "A lower threshold still flags every cable that was flagged, so neither TP nor FP "
+                "can fall.",
+            ),
+            c.needs("accuracy", lambda x: x < now.accuracy, "It must make more errors in all."),
+            c.unless(
+                "cost not as asked",
+                lambda m: 2 * error_cost(m, recheck, recall) <= budget,
+                lambda m: (
+                    f"Your errors cost £{error_cost(m, recheck, recall):,}, which is over half."
+                ),
+            ),
+        ],
+        why="Accuracy is the cost you would use if every error had the same price.",
+    )
+
+
+@questions.add(points=3, kind="debug")
+def threshold_for(draw: Draw) -> Function:
+    """Find the bug: too much work."""
+
+    def lowest(allowed: Callable[[int, int], bool]) -> Callable[..., float]:
+        def find(score: list[float], limit: int) -> float:
+            roc = Scores([1] * len(score), score).roc
+            rows = zip(roc.thresholds.tolist(), roc.tp.tolist(), strict=True)
+            return min((t for t, flagged in rows if allowed(flagged, limit)), default=math.inf)
+
+        return find
+
+    lists = [[0.9, 0.4], [0.7, 0.7], [0.9, 0.6, 0.6], *(s for _, s in c.score_inputs(draw)[7:17])]
+    return Function(
+        "`threshold_for(score, limit)` should return the lowest of the scores that, as a "
+        "threshold, flags at most `limit` cases. If no score does, it should return `math.inf`, "
+        "which flags nothing. On some days it flags more cases than the staff can handle. "
+        "`limit` runs from 1 to the number of cases.",
+        c.ONE_BUG,
+        answer=lowest(lambda flagged, limit: flagged <= limit),
+        bug=lambda score, limit: sorted(score)[-limit],
+        inputs=[[s, n] for s in lists for n in sorted({1, 2, len(s) // 2, len(s)})],
+        mistakes=[
+            Mistake(
+                "limit not used in full",
+                lowest(lambda flagged, limit: flagged < limit),
+                "You stop short of the limit. Flagging exactly `limit` cases is allowed.",
+            ),
+            Mistake(
+                "different scores counted",
+                lambda score, limit: sorted(set(score), reverse=True)[limit - 1],
+                "You count different scores, but the limit is on cases, and tied cases all count.",
+            ),
+        ],
+        why="A threshold cannot split a tie, so a tie that crosses the limit must stay out.",
+    )
+
+
+@questions.add(points=4, kind="write")
+def lowest_cost(draw: Draw) -> Function:
+    """Write the function: the lowest cost."""
+
+    def over(rows: slice) -> Callable[..., float]:
+        return lambda actual, score, fp_cost, fn_cost: float(
+            error_cost(Scores(actual, score).roc, fp_cost, fn_cost)[rows].min()
+        )
+
+    right = over(slice(None))
+    return Function(
+        "Write `lowest_cost(actual, score, fp_cost, fn_cost)` in plain Python. It returns the "
+        "lowest total cost of errors that any threshold can give, including one so high that "
+        f"nothing is flagged. {c.SCORES}",
+        answer=right,
+        inputs=[[*one, *costs] for one in c.score_inputs(draw)[:16] for costs in ((1, 5), (3, 1))],
+        mistakes=[
+            Mistake("costs exchanged", lambda a, s, fp, fn: right(a, s, fn, fp), EXCHANGED),
+            Mistake(
+                "0.5 as the threshold",
+                lambda a, s, fp, fn: error_cost(Scores(a, s).at(0.5), fp, fn),
+                HALF,
+            ),
+            Mistake(
+                "flagging nothing left out",
+                over(slice(1, None)),
+                "You try each score, but sometimes it is cheapest to flag nothing at all.",
+            ),
+            Mistake(
+                "flagging everything left out",
+                over(slice(-1)),
+                "You never flag the lowest score. A score equal to the threshold is flagged.",
+            ),
+            Mistake(
+                "threshold for cost",
+                lambda a, s, fp, fn: Scores(a, s).best_threshold(fp_cost=fp, fn_cost=fn),
+                "That is the best threshold. Return what it costs.",
+            ),
+        ],
+        why="Scores, thresholds, four counts and their costs: the whole course in one function.",
+    )

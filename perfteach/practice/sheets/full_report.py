@@ -1,0 +1,333 @@
+"""Sheet 7: the lines of the printout, and how unsure each printed value is."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+from perfteach.measures import ConfusionMatrix
+from perfteach.measures.inference import binomial_tail, z_for
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.pages import printout
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import counts, draw_counts, of_counts
+from perfteach.views.markup import View
+
+questions = Questions("full-report", version=1, title="The full report")
+
+COIN = "You tested against a coin. The report tests against the no-information rate."
+MORE_THAN = "You left out the result that was seen. A p-value counts this many right, or more."
+EXACTLY = "That is the chance of exactly this many right. Add the chances of doing better still."
+
+
+def lines(values: dict[str, str]) -> View:
+    return printout("\n".join(f"{name:>20} : {value}" for name, value in values.items()))
+
+
+def tail(m: ConfusionMatrix, extra: int = 0, rate: float | None = None) -> float:
+    """The p-value of accuracy, or what it becomes with `extra` more right or at another rate."""
+    right = m.tp + m.tn + extra
+    chance = Fraction(m.no_information_rate if rate is None else rate)
+    return binomial_tail(right, m.total, chance) if right <= m.total else 0.0
+
+
+@questions.add(points=1, kind="compute")
+def no_information(draw: Draw) -> Number:
+    """A missing line."""
+    tp, fp, fn = draw.integer(20, 55), draw.integer(14, 30), draw.integer(3, 10)
+    m = counts(
+        tp, fp, fn, draw.choice([200, 250]) - tp - fp - fn
+    )  # so the printed shares are exact
+    shown = {
+        "Accuracy": m.accuracy,
+        "Kappa": m.kappa,
+        "Prevalence": m.prevalence,
+        "Detection Rate": m.detection_rate,
+        "Detection Prevalence": m.detection_prevalence,
+    }
+    return Number(
+        "Here is part of the report for a model that predicts which customers will leave.",
+        lines({name: f"{value:.4f}" for name, value in shown.items()}),
+        "What does its line No Information Rate say?",
+        given={name.lower().replace(" ", "_"): round(value, 4) for name, value in shown.items()},
+        answer=m.no_information_rate,
+        mistakes=[
+            Mistake(
+                "smaller class as the baseline", m.prevalence, "Is that the larger class here?"
+            ),
+            Mistake(
+                "a coin as the baseline", 0.5, "It is 0.5 only if the classes are the same size."
+            ),
+            Mistake(
+                "predicted totals for actual totals",
+                1 - m.detection_prevalence,
+                "Detection prevalence is about the predictions. The baseline has no model.",
+            ),
+            Mistake("complement of accuracy", m.misclassification_rate, "That is the error rate."),
+        ],
+        why="The no-information rate is the do-nothing baseline under another name.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def lower_limit(draw: Draw) -> Number:
+    """How low could it be?"""
+    m = draw_counts(draw, (14, 34), (8, 25), (2, 5), (200, 400))
+    low, high = m.interval("sensitivity")
+    spread = math.sqrt(m.sensitivity * m.false_negative_rate / (m.tp + m.fn))
+    return Number(
+        "A phone app checks moles for melanoma.",
+        c.lecture_table(m, "melanoma", "harmless"),
+        "What is the lower end of the exact 95% confidence interval for the share of melanomas "
+        "that it catches? You may use `pt.ConfusionMatrix`.",
+        given=c.lecture_rows(m),
+        answer=low,
+        mistakes=[
+            Mistake(
+                "interval of accuracy",
+                m.interval("accuracy")[0],
+                "That is the interval in the printout, which is for accuracy. Which "
+                "measure is this?",
+            ),
+            Mistake("estimate for limit", m.sensitivity, "That is the share seen in this sample."),
+            Mistake("upper for lower limit", high, "That is the upper end."),
+            Mistake(
+                "Wilson for exact",
+                m.interval("sensitivity", method="wilson")[0],
+                "That is Wilson's interval. It is a good one, but the question asks for the exact.",
+            ),
+            Mistake(
+                "normal approximation",
+                m.sensitivity - z_for(0.95) * spread,
+                "That is the estimate minus 1.96 standard errors, which is too hopeful "
+                "with so few.",
+            ),
+        ],
+        why="The study has hundreds of moles, but this interval rests on the few melanomas.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def by_luck(draw: Draw) -> Number:
+    """Better than doing nothing?"""
+    dry, wet, gain = draw.integer(28, 45), draw.integer(10, 16), draw.integer(1, 4)
+    m = counts(gain + 2, 2, wet - gain - 2, dry - 2)
+    return Number(
+        f"A model forecasts rain for {m.total} days, of which {dry} turn out dry and {wet} wet. It "
+        f"is right on {dry + gain} days.",
+        "What does the report's line P-Value [Acc > NIR] say? You may use `pt.ConfusionMatrix`: "
+        "any table that fits these numbers gives the same value.",
+        given={"dry": dry, "wet": wet, "right": dry + gain},
+        answer=m.accuracy_p_value,
+        mistakes=[
+            Mistake("a coin as the baseline", tail(m, rate=0.5), COIN),
+            Mistake("observed result left out", tail(m, extra=1), MORE_THAN),
+            Mistake("one term for a tail", tail(m) - tail(m, extra=1), EXACTLY),
+            Mistake("wrong tail", 1 - tail(m), "That is the chance of getting fewer right."),
+        ],
+        why="The model beat the baseline, but on so few days luck could well do the same.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def claim(draw: Draw) -> Choice:
+    """A perfect score."""
+    right = draw.integer(14, 30)
+    low, _ = counts(right, 0, 0, 0).interval("accuracy")
+    return Choice(
+        f"A model is tried on {right} banknotes, picked at random, and tells forged from "
+        "real every time.",
+        lines({"Accuracy": "1", "95% CI": f"({low:.4f}, 1)"}),
+        "What can you say of its accuracy on banknotes at large?",
+        answer=f"It could be as low as {low:.2f} and still fit this result.",
+        mistakes=[
+            Mistake(
+                "printed value taken as exact",
+                "It is 1, since the model made no error at all.",
+                "That is its accuracy on this sample. A worse model could have had a good day.",
+            ),
+            Mistake(
+                "interval taken for a guarantee",
+                f"It is certain to be {low:.2f} or more than that.",
+                "An interval is no guarantee. The method can miss, in up to 5% of samples.",
+            ),
+            Mistake(
+                "level taken for accuracy",
+                "It is 0.95, as the second line of the report says.",
+                "95% is how often such intervals hold the true value. It is not an accuracy.",
+            ),
+        ],
+        why="Four decimals in a printout say nothing about how sure the value is.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def lopsided(draw: Draw) -> Choice:
+    """McNemar's line."""
+    fp, fn = draw.shuffled([draw.integer(18, 26), draw.integer(3, 7)])
+    m = counts(draw.integer(60, 90), fp, fn, draw.integer(60, 90))
+    return Choice(
+        "A model sorts reviews into happy (positive) and unhappy.",
+        c.lecture_table(m, "happy", "unhappy"),
+        lines({"Mcnemar's Test P-Value": f"{m.mcnemar_p_value:.4g}"}),
+        "What does this small p-value tell you?",
+        answer="The model's errors lean one way more than luck would explain.",
+        mistakes=[
+            Mistake(
+                "the two p-values confused",
+                "The model is more accurate than the do-nothing baseline.",
+                "That is the job of the other p-value. This test never looks at the diagonal.",
+            ),
+            Mistake(
+                "p-value read backwards",
+                "The model makes its two kinds of error about equally often.",
+                "That is what the test assumes. A small p-value speaks against the assumption.",
+            ),
+            Mistake(
+                "p-value taken for an error rate",
+                "The model has that small a chance of mislabelling a review.",
+                "A p-value is not an error rate. Count the errors in the table and compare.",
+            ),
+        ],
+        why="It compares FP with FN and nothing else, so it is no measure of quality.",
+    )
+
+
+@questions.add(points=2, kind="construct")
+def enough_cases(draw: Draw) -> Construct:
+    """How many cases are enough?"""
+    tenths, points = draw.integer(7, 9), draw.integer(4, 12)
+    most = 25 * 100 * tenths * (10 - tenths) // points**2 // 10 * 10  # 1.6 times what is needed
+    accuracy, width = tenths / 10, points / 100
+
+    def span(m: ConfusionMatrix) -> float:
+        low, high = m.interval("accuracy")
+        return high - low
+
+    return Construct(
+        f"You expect a model's accuracy to be {accuracy}, and you want its exact 95% interval to "
+        f"be less than {width} wide from end to end. You can afford to label {most} cases.",
+        f"Build a table with an accuracy of exactly {accuracy} that does it. Try some sizes with "
+        "`pt.ConfusionMatrix`.",
+        given={"accuracy": accuracy, "width": width, "most": most},
+        example=counts(most // 10 * tenths, most // 10 * (10 - tenths), 0, 0),
+        mistakes=[
+            c.needs("accuracy", lambda x: x == accuracy),
+            c.unless(
+                "over the budget", lambda m: m.total <= most, "That is more than you can label."
+            ),
+            c.unless(
+                "interval too wide",
+                lambda m: span(m) < width,
+                lambda m: f"Your interval is {span(m):.4f} wide. Four times the cases halves that.",
+            ),
+        ],
+        why="Width falls with the square root of N: one more digit takes 100 times the cases.",
+    )
+
+
+@questions.add(points=3, kind="construct")
+def recovered(draw: Draw) -> Construct:
+    """Recover the table from a printout."""
+    m = draw_counts(draw, (35, 95), (18, 45), (5, 16), (110, 260))
+    shown = {
+        "Sensitivity": m.sensitivity,
+        "Pos Pred Value": m.ppv,
+        "Detection Rate": m.detection_rate,
+    }
+    rounded = [round(value, 4) for value in shown.values()]
+    return Construct(
+        f"A report on {m.total} loan applications has lost its table. These lines are left.",
+        lines({name: f"{value:.4f}" for name, value in shown.items()}),
+        "Recover the four counts.",
+        given={"total": m.total}
+        | dict(zip(("sensitivity", "ppv", "detection_rate"), rounded, strict=True)),
+        example=m,
+        mistakes=[
+            c.exactly(
+                "transposed table",
+                c.transposed(m),
+                "FP and FN have changed places. Which of them does sensitivity depend on?",
+            ),
+            c.needs_total(m.total),
+            c.needs("detection_rate", lambda x: x == m.detection_rate, "That line fixes one cell."),
+            c.needs("sensitivity", lambda x: x == m.sensitivity, "It fixes the actual positives."),
+            c.needs("ppv", lambda x: x == m.ppv, "It fixes the predicted positives."),
+        ],
+        why="The whole printout is four counts, said in many ways.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def last_lines(draw: Draw) -> Function:
+    """Find the bugs: three lines of the report."""
+
+    def giving(*measures: str) -> Callable[..., object]:
+        return of_counts(lambda m: [getattr(m, measure) for measure in measures])
+
+    return Function(
+        "`last_lines(tp, fp, fn, tn)` should return the prevalence, the detection rate and the "
+        "detection prevalence. For the cars (10, 1, 0, 9) the report says 0.5, 0.5 and 0.55. "
+        "No count will be 0, apart from FP and FN.",
+        c.TWO_BUGS,
+        answer=giving("prevalence", "detection_rate", "detection_prevalence"),
+        bug=giving("prevalence", "sensitivity", "prevalence"),
+        inputs=[one for one in c.count_inputs(draw) if one[0] and one[3]],
+        mistakes=[
+            Mistake(
+                "sensitivity for detection rate",
+                giving("prevalence", "sensitivity", "detection_prevalence"),
+                "One fault is left. In this report, the detection rate is a share of all cases.",
+            ),
+            Mistake(
+                "prevalence for detection prevalence",
+                giving("prevalence", "detection_rate", "prevalence"),
+                "One fault is left. Detection prevalence is about what the model said.",
+            ),
+            Mistake(
+                "transposed table",
+                giving("detection_prevalence", "detection_rate", "prevalence"),
+                "The two prevalences have changed places. The first is about the actual classes.",
+            ),
+        ],
+        why="All three are shares of N: a column, one cell and a row.",
+    )
+
+
+@questions.add(points=3, kind="write")
+def p_value_of(draw: Draw) -> Function:
+    """Write the function: the p-value of accuracy."""
+    drawn = [[draw.integer(1, most) for _ in range(4)] for most in (6, 12, 20) for _ in range(4)]
+    return Function(
+        "Write `p_value_of(tp, fp, fn, tn)` in plain Python, to give the line P-Value [Acc > NIR]. "
+        "A guesser that is right with chance `rate` on each of `n` cases gets exactly `k` right "
+        "with chance `math.comb(n, k) * rate**k * (1 - rate)**(n - k)`.",
+        answer=of_counts(lambda m: m.accuracy_p_value),
+        inputs=[
+            [1, 0, 0, 1],
+            [1, 0, 0, 2],
+            [0, 1, 1, 0],
+            [2, 0, 0, 0],
+            [2, 1, 1, 0],
+            [10, 1, 0, 9],
+            *drawn,
+        ],
+        mistakes=[
+            Mistake("a coin as the baseline", of_counts(lambda m: tail(m, rate=0.5)), COIN),
+            Mistake("observed result left out", of_counts(lambda m: tail(m, extra=1)), MORE_THAN),
+            Mistake(
+                "one term for a tail", of_counts(lambda m: tail(m) - tail(m, extra=1)), EXACTLY
+            ),
+            Mistake(
+                "last term left out",
+                of_counts(lambda m: tail(m) - m.no_information_rate**m.total),
+                "You left out getting every case right. `range(a, b)` stops before `b`.",
+            ),
+            Mistake(
+                "prevalence as the baseline",
+                of_counts(lambda m: tail(m, rate=m.prevalence)),
+                "Your guesser's rate is the prevalence. Sometimes the negatives are the "
+                "larger class.",
+            ),
+        ],
+        why="That is all there is behind the line: one sum of binomial chances.",
+    )

@@ -1,0 +1,322 @@
+"""Sheet 10: measures of the probabilities themselves, which ranking cannot see."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from perfteach.measures import Scores
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import hundredths
+
+questions = Questions("log-loss", version=1, title="Log loss")
+
+SUM = "That is the sum over the cases. Take the mean, so that sets of any size compare."
+SIGN = "The logarithm of a probability is never positive. The loss is its negative."
+ONLY_P = "For a case that was negative, use the probability given to negative: 1 − p."
+BASES = [
+    ("log base 10", math.log(10), "You used base 10. Use the natural logarithm, `math.log`."),
+    ("log base 2", math.log(2), "You used base 2, which gives bits. Use the natural logarithm."),
+]
+
+
+def slips(loss: float) -> list[Mistake]:
+    """What goes wrong with any log loss: its base and its sign."""
+    bases = [Mistake(name, loss / factor, feedback) for name, factor, feedback in BASES]
+    return [*bases, Mistake("minus sign left out", -loss, SIGN)]
+
+
+def forecasts(draw: Draw, size: int) -> tuple[list[int], list[float]]:
+    """Fair forecasts for both classes, and one confident error."""
+    cases = [(1, draw.integer(55, 95, 5)), (0, draw.integer(80, 95, 5))]
+    cases += [(i % 2, draw.integer(5, 50, 5) + 40 * (i % 2)) for i in range(size - 2)]
+    actual, percents = c.unzip(draw.shuffled(cases))
+    return actual, hundredths(percents)
+
+
+def forecast_inputs(draw: Draw) -> list[Sequence[list[Any]]]:
+    single = [([a], [p]) for a in (1, 0) for p in (0.2, 0.9, 0, 1)]
+    return [*single, ([1, 0], [0.8, 0.4]), *(forecasts(draw, size) for size in range(3, 15))]
+
+
+def of_scores(measure: Callable[[Scores], float]) -> Callable[..., float]:
+    return lambda actual, probability: measure(Scores(actual, probability))
+
+
+def mean_gap(model: Scores) -> float:
+    return float(abs(model.score - model.is_positive).mean())
+
+
+@questions.add(points=1, kind="compute")
+def one_loss(draw: Draw) -> Number:
+    """The loss of one forecast."""
+    p = draw.integer(70, 98) / 100
+    loss = Scores([0], [p]).log_loss
+    return Number(
+        f"A model gives a probability of {p} that a flight will be delayed. It leaves on time.",
+        "What is the log loss of this one forecast?",
+        given={"probability": p},
+        answer=loss,
+        mistakes=[
+            Mistake(
+                "probability of the wrong class",
+                Scores([1], [p]).log_loss,
+                "That is the loss had the flight been delayed. What did the model give to on time?",
+            ),
+            *slips(loss),
+            Mistake("loss cut off at 1", 1, "Log loss has no upper limit. Do not cut it off."),
+        ],
+        why="It is above 1. The surer a wrong forecast, the more it costs, without limit.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def mean_loss(draw: Draw) -> Number:
+    """The log loss of a week."""
+    actual, p = forecasts(draw, 7)
+    model = Scores(actual, p)
+    return Number(
+        "A forecaster gives the probability of rain on seven days. 1 means that it rained.",
+        c.case_table(actual, p, "Probability"),
+        "What is the log loss?",
+        given={"actual": actual, "probability": p},
+        answer=model.log_loss,
+        mistakes=[
+            Mistake("sum for mean", model.log_loss * 7, SUM),
+            Mistake("probability of the wrong class", Scores([1] * 7, p).log_loss, ONLY_P),
+            Mistake(
+                "negatives left out",
+                float(model.losses[model.is_positive].sum()) / 7,
+                "You charged only for the wet days. A dry day has a loss too.",
+            ),
+            *slips(model.log_loss),
+        ],
+        why="Look at the seven losses: one confident error makes up much of the total.",
+    )
+
+
+@questions.add(points=1, kind="compute")
+def brier(draw: Draw) -> Number:
+    """The Brier score."""
+    actual, p = forecasts(draw, 5)
+    model = Scores(actual, p)
+    return Number(
+        "A pundit gives the probability of a home win in five matches. 1 means a home win.",
+        c.case_table(actual, p, "Probability"),
+        "What is the Brier score?",
+        given={"actual": actual, "probability": p},
+        answer=model.brier,
+        mistakes=[
+            Mistake("sum for mean", model.brier * 5, SUM),
+            Mistake(
+                "gaps not squared", mean_gap(model), "Square each gap before you take the mean."
+            ),
+            Mistake("root taken", math.sqrt(model.brier), "The Brier score takes no square root."),
+            Mistake("log loss for Brier score", model.log_loss, "That is the log loss."),
+        ],
+        why="Unlike log loss, it never charges more than 1 for a case.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def divided(draw: Draw) -> Choice:
+    """A slip in the pipeline."""
+    auc, factor = draw.integer(88, 96) / 100, draw.choice([10, 100])
+    return Choice(
+        f"A model is well calibrated and has an AUC of {auc}. By a slip, every probability is "
+        f"divided by {factor} before it is saved. What happens to the two measures?",
+        answer="AUC stays the same, and log loss gets worse.",
+        mistakes=[
+            Mistake(
+                "good AUC taken for good probabilities",
+                "AUC stays the same, and so does log loss.",
+                "Log loss reads the probabilities at face value. What do the positives get now?",
+            ),
+            Mistake(
+                "AUC taken to read probabilities",
+                "AUC gets worse, and so does log loss.",
+                "AUC sees only which of two cases scores higher. Has any pair changed its order?",
+            ),
+            Mistake(
+                "smaller probabilities taken for smaller loss",
+                "AUC stays the same, and log loss gets better.",
+                "The negatives gain a little. But each positive now looks like a confident error.",
+            ),
+        ],
+        why="A good AUC vouches for the order, and not for the probabilities.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def loss_to_beat(draw: Draw) -> Number:
+    """A baseline for log loss."""
+    percent = draw.integer(4, 30)
+    p = percent / 100
+    loss = Scores([1] * percent + [0] * (100 - percent), [p] * 100).log_loss
+    return Number(
+        f"At a clinic, {percent}% of patients miss their appointment. A do-nothing model gives "
+        f"every patient the same probability of missing it, {p}.",
+        "What is its log loss?",
+        given={"prevalence": p},
+        answer=loss,
+        mistakes=[
+            Mistake(
+                "a coin as the baseline", math.log(2), "That is the loss of always saying 0.5."
+            ),
+            Mistake("probability of the wrong class", -math.log(p), ONLY_P),
+            Mistake(
+                "classes weighted equally",
+                Scores([1, 0], [p, p]).log_loss,
+                "You gave the two classes equal weight. Most patients do come.",
+            ),
+            Mistake("negatives left out", -p * math.log(p), "Those who come have a loss too."),
+            *slips(loss),
+        ],
+        why="A log loss means little until you set it beside this figure.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def overconfidence(draw: Draw) -> Number:
+    """Check the calibration."""
+    sizes = {0.1: draw.integer(25, 40), 0.5: draw.integer(12, 20), 0.9: draw.integer(17, 29)}
+    sold = {0.1: draw.integer(5, 9), 0.5: draw.integer(5, 10), 0.9: draw.integer(8, 12)}
+    cases = [(int(i < sold[p]), p) for p in sizes for i in range(sizes[p])]
+    actual, probability = c.unzip(draw.shuffled(cases))
+    seen = float(Scores(actual, probability).calibration().share_positive[-1])
+    return Number(
+        f"An estate agent says of each of {len(cases)} houses that its chance of selling within a "
+        "month is 0.1, 0.5 or 0.9. `given.probability` has these forecasts, and `given.actual` "
+        "has 1 for the houses that did sell.",
+        "On the agent's calibration plot, how far below the diagonal is the point for 0.9?",
+        given={"actual": actual, "probability": probability},
+        answer=0.9 - seen,
+        mistakes=[
+            Mistake(
+                "height for gap", seen, "That is the height of the point. Where is the diagonal?"
+            ),
+            Mistake(
+                "sign reversed", seen - 0.9, "The point is below the diagonal: give the distance."
+            ),
+            Mistake(
+                "gap from certainty",
+                1 - seen,
+                "You measured from 1. A good forecast of 0.9 should still fail one time in ten.",
+            ),
+            Mistake(
+                "actual positives as denominator",
+                0.9 - sold[0.9] / sum(actual),
+                "You divided by all the houses that sold. Divide by those that were given 0.9.",
+            ),
+            Mistake(
+                "all cases pooled",
+                0.9 - sum(actual) / len(actual),
+                "You used every house. This point is about those that were given 0.9.",
+            ),
+        ],
+        why="The agent is overconfident: what is called 0.9 happens far less often than that.",
+    )
+
+
+@questions.add(points=3, kind="construct")
+def ranked_but_costly(draw: Draw) -> Construct:
+    """Perfect order, poor probabilities."""
+    actual, low = draw.shuffled([1, 1, 1, 0, 0, 0]), draw.integer(12, 30) / 10
+    high = round(low + 0.5, 1)
+
+    def loss(probability: list[float]) -> float:
+        return Scores(actual, probability).log_loss
+
+    tiny = math.exp(-2 * (low + 0.25))
+    return Construct(
+        f"Six cases have the actual classes `{actual}`, where 1 is positive.",
+        "Give each a probability of being positive, so that the AUC is 1 and yet the log loss "
+        f"lies between {low} and {high}.",
+        given={"actual": actual, "low": low, "high": high},
+        example=[tiny * label for label in actual],
+        mistakes=[
+            c.unless(
+                "not probabilities",
+                lambda p: all(0 <= one <= 1 for one in p),
+                "Each probability must lie from 0 to 1.",
+            ),
+            c.unless(
+                "AUC not as asked",
+                lambda p: Scores(actual, p).auc == 1,
+                "Your AUC is below 1. Every positive must get more than every negative.",
+            ),
+            Mistake(
+                "loss too small",
+                lambda p: loss(p) < low,
+                lambda p: f"Your log loss is {loss(p):.4g}. Must a positive get more than 0.5?",
+            ),
+            Mistake(
+                "loss too large",
+                lambda p: loss(p) > high,
+                lambda p: f"Your log loss is {loss(p):.4g}. Make the errors less confident.",
+            ),
+        ],
+        why="Always saying 0.5 would cost 0.693. This perfect ranking does far worse.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def brier_of(draw: Draw) -> Function:
+    """Find the bug: a score that cannot tell models apart."""
+
+    def hardened(model: Scores) -> Scores:
+        return Scores(model.is_positive, model.score >= 0.5)
+
+    return Function(
+        "`brier_of(actual, probability)` gives 0 to any model that is on the right side of 0.5 "
+        "every time, whether it says 0.51 or 0.99. `actual` is a list of 1 and 0.",
+        c.ONE_BUG,
+        answer=of_scores(lambda model: model.brier),
+        bug=of_scores(lambda model: hardened(model).brier),
+        inputs=forecast_inputs(draw),
+        mistakes=[
+            Mistake("gaps not squared", of_scores(mean_gap), "Each gap must be squared."),
+            Mistake("sum for mean", of_scores(lambda model: model.brier * model.total), SUM),
+        ],
+        why="With a threshold in it, the old function was only the misclassification rate.",
+    )
+
+
+@questions.add(points=3, kind="write")
+def log_loss_of(draw: Draw) -> Function:
+    """Write the function: log loss."""
+    right = of_scores(lambda model: model.log_loss)
+
+    def times(factor: float) -> Callable[..., float]:
+        return lambda *case: right(*case) * factor
+
+    def both_terms(actual: list[int], probability: list[float]) -> float:
+        for p in probability:
+            math.log(p * (1 - p))  # fails as y log(p) + (1 − y) log(1 − p) does
+        return right(actual, probability)
+
+    return Function(
+        "Write `log_loss_of(actual, probability)` in plain Python. `actual` is a list of 1 and 0, "
+        "and `probability` has each case's probability of being 1. That may be exactly 0 or 1. "
+        "A forecast that is certain and wrong makes the loss `math.inf`.",
+        answer=right,
+        inputs=forecast_inputs(draw),
+        mistakes=[
+            Mistake("sum for mean", of_scores(lambda model: model.log_loss * model.total), SUM),
+            *(Mistake(name, times(1 / factor), feedback) for name, factor, feedback in BASES),
+            Mistake("minus sign left out", times(-1), SIGN),
+            Mistake("probability of the wrong class", lambda a, p: right([1] * len(a), p), ONLY_P),
+            Mistake(
+                "logarithm of 0",
+                both_terms,
+                "`math.log(0)` is an error. Find the probability given to what happened, and see "
+                "whether it is 0 before you take its logarithm.",
+            ),
+            Mistake(
+                "probabilities clipped",
+                lambda a, p: right(a, [min(max(one, 1e-15), 1 - 1e-15) for one in p]),
+                "Clipping turns an infinite loss into a number that depends on where you clip.",
+            ),
+        ],
+        why="One certain, wrong forecast outweighs any number of good ones.",
+    )

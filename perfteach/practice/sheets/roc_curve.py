@@ -1,0 +1,335 @@
+"""Sheet 8: scores, thresholds, and the curve that all the thresholds make."""
+
+from collections.abc import Callable
+
+from perfteach.measures import Scores
+from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions
+from perfteach.practice.sheets import common as c
+from perfteach.practice.sheets.common import hundredths
+
+questions = Questions("roc-curve", version=1, title="The ROC curve")
+
+STRICT = "You left out a score that equals the threshold. Such a case is predicted positive."
+JUST = 1e-9  # less than any gap between two scores
+
+
+def curve(model: Scores) -> list[tuple[float, float]]:
+    return list(zip(model.roc.fpr.tolist(), model.roc.tpr.tolist(), strict=True))
+
+
+@questions.add(points=1, kind="compute")
+def true_positive_rate(draw: Draw) -> Number:
+    """One threshold."""
+    actual, marks = c.scored_cases(draw, draw.integer(5, 7), draw.integer(5, 7))
+    score = hundredths(marks)
+    threshold = draw.choice([s for a, s in zip(actual, score, strict=True) if a])
+    model = Scores(actual, score)
+    m = model.at(threshold)
+    instead = c.mixups(m, "sensitivity")
+    return Number(
+        "A model scores recordings for the call of a rare owl. 1 means that the owl was there.",
+        c.case_table(actual, score),
+        f"What is the true positive rate at a threshold of {threshold:.2f}?",
+        given={"actual": actual, "score": score, "threshold": threshold},
+        answer=m.sensitivity,
+        mistakes=[
+            Mistake("equal score left out", model.at(threshold + JUST).sensitivity, STRICT),
+            instead("precision", "You divided by the recordings flagged, not those with an owl."),
+            instead("false_negative_rate", "Those owls fall below the threshold, and are missed."),
+            Mistake("total as denominator", m.detection_rate, "You divided by all the recordings."),
+        ],
+        why="A threshold turns scores into one table, and one table is one point of the curve.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def errors_at_point(draw: Draw) -> Number:
+    """Read a point."""
+    late, prompt = draw.integer(100, 300, 100), draw.integer(600, 1500, 100)
+    x, y = draw.integer(8, 30), draw.integer(62, 90)
+
+    def errors(positives: int, negatives: int, across: int, up: int) -> int:
+        return (negatives * across + positives * (100 - up)) // 100
+
+    return Number(
+        f"A model predicts late deliveries. It is tested on {late} late ones (positive) and "
+        f"{prompt} that came on time. Its ROC curve, with the usual axes, passes through the "
+        f"point ({x / 100}, {y / 100}).",
+        "How many deliveries does it get wrong at that point?",
+        given={"late": late, "on_time": prompt, "x": x / 100, "y": y / 100},
+        answer=errors(late, prompt, x, y),
+        decimals=0,
+        mistakes=[
+            Mistake(
+                "x taken for specificity",
+                errors(late, prompt, 100 - x, y),
+                "The first number is not specificity. It is the false positive rate.",
+            ),
+            Mistake(
+                "axes exchanged",
+                errors(late, prompt, y, x),
+                "The false positive rate runs across, and the true positive rate runs up.",
+            ),
+            Mistake(
+                "class sizes exchanged",
+                errors(prompt, late, x, y),
+                "Each rate belongs to one class. False alarms happen to deliveries that "
+                "are on time.",
+            ),
+            Mistake(
+                "TP taken for errors",
+                errors(late, prompt, x, 100 - y),
+                "The height is the share caught. The errors among the late ones are the rest.",
+            ),
+            Mistake("FN left out", errors(0, prompt, x, y), "Those are only the false alarms."),
+        ],
+        why="The curve hides the sizes of the classes. Put them back and you have the table.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def moved(draw: Draw) -> Choice:
+    """Move the threshold."""
+    before, after = hundredths(draw.shuffled([draw.integer(20, 45, 5), draw.integer(55, 85, 5)]))
+    goes, other = ("falls", "rises") if after > before else ("rises", "falls")
+
+    def option(recall: str, specificity: str) -> str:
+        return f"Recall {recall} or stays; specificity {specificity} or stays."
+
+    return Choice(
+        f"A bank moves its fraud model's threshold from {before} to {after}. The scores do not "
+        "change. What happens?",
+        given={"before": before, "after": after},
+        answer=option(goes, other),
+        mistakes=[
+            Mistake(
+                "threshold read backwards",
+                option(other, goes),
+                "A case is flagged if its score reaches the threshold. Are more flagged "
+                "now, or fewer?",
+            ),
+            Mistake(
+                "both rates taken to rise",
+                option("rises", "rises"),
+                "No threshold gives something for nothing. Cases of both classes cross it one way.",
+            ),
+            Mistake(
+                "both rates taken to fall",
+                option("falls", "falls"),
+                "Cases of both classes cross it one way. That is bad for one class, good "
+                "for the other.",
+            ),
+        ],
+        why="A higher threshold flags fewer cases of both classes, and a lower one flags more.",
+    )
+
+
+@questions.add(points=1, kind="choose")
+def one_corner(draw: Draw) -> Choice:
+    """A curve with one corner."""
+    cases = draw.integer(2000, 9000, 500)
+    x, y = hundredths([draw.integer(6, 20), draw.integer(65, 88)])
+    return Choice(
+        f"A colleague plots the ROC curve of a logistic regression on {cases} cases. It is two "
+        f"straight lines, from (0, 0) to ({x}, {y}) and on to (1, 1). What is the likely cause?",
+        answer="The curve was drawn from predicted classes, not from scores.",
+        mistakes=[
+            Mistake(
+                "hard labels not recognised",
+                "Nothing is wrong: a model has one table, and so one point.",
+                "A model with scores has a table for every threshold. Why is there only one here?",
+            ),
+            Mistake(
+                "sample size blamed",
+                "There are too few cases to give the curve more corners.",
+                "Each different score adds a point, and there are thousands of cases.",
+            ),
+            Mistake(
+                "imbalance blamed",
+                "One of the two classes is much larger than the other.",
+                "Each axis is a rate within one class, so their sizes do not set the shape.",
+            ),
+        ],
+        why="Hard labels have one threshold already built in. Pass the probabilities instead.",
+    )
+
+
+@questions.add(points=2, kind="compute")
+def highest_threshold(draw: Draw) -> Number:
+    """A threshold for a target."""
+    actual, marks = c.scored_cases(draw, 20, 30)
+    score, target = hundredths(marks), draw.choice([0.75, 0.8, 0.85, 0.9])
+    model = Scores(actual, score)
+
+    def reaching(sensitivity: float) -> float:
+        return model.best_threshold(sensitivity=round(sensitivity, 2))
+
+    return Number(
+        "A model scores 50 turbine blades for hidden cracks. `given.actual` has 1 for a cracked "
+        "blade and 0 for a sound one, and `given.score` has the scores.",
+        f"The maker needs a sensitivity of at least {target}, with as few false alarms as "
+        "possible. Of the scores in the list, which is the highest that does it as a threshold?",
+        given={"actual": actual, "score": score, "target": target},
+        answer=reaching(target),
+        decimals=None,
+        mistakes=[
+            Mistake(
+                "target overshot",
+                reaching(target + 0.05),
+                "That catches more blades than are needed. Meeting the target exactly is enough, "
+                "and a score equal to the threshold is flagged.",
+            ),
+            Mistake(
+                "target not reached", reaching(target - 0.05), "That catches too few of the cracks."
+            ),
+            Mistake(
+                "every positive caught", reaching(1), "That catches them all. You can go higher."
+            ),
+            Mistake(
+                "threshold read backwards",
+                reaching(1.05 - target),
+                "You counted up from the lowest score. The blades caught are those at the top.",
+            ),
+        ],
+        why="Going any lower would only add false alarms that the target does not call for.",
+    )
+
+
+@questions.add(points=3, kind="construct")
+def my_scores(draw: Draw) -> Construct:
+    """Scores for a given curve."""
+    actual = draw.shuffled([1] * 5 + [0] * 5)
+    tp, fp = draw.integer(1, 3), draw.integer(0, 2)
+    up, across = draw.integer(1, 2), draw.integer(1, 2)
+    start, end = (fp / 5, tp / 5), ((fp + across) / 5, (tp + up) / 5)
+    left = {
+        1: [3] * tp + [2] * up + [1] * (5 - tp - up),
+        0: [3] * fp + [2] * across + [1] * (5 - fp - across),
+    }
+
+    def passes(point: tuple[float, float]) -> Callable[[list[float]], bool]:
+        return lambda score: point in curve(Scores(actual, score))
+
+    def straight(score: list[float]) -> bool:
+        points = curve(Scores(actual, score))
+        return points.index(end) == points.index(start) + 1
+
+    return Construct(
+        f"Ten cases have the actual classes `{actual}`, where 1 is positive.",
+        f"Give them scores so that the ROC curve has the point {start}, and goes from there to "
+        f"{end} in a single sloping step.",
+        given={"actual": actual, "start": start, "end": end},
+        example=[left[label].pop() for label in actual],
+        mistakes=[
+            Mistake(
+                "axes exchanged",
+                lambda s: (
+                    not (passes(start)(s) and passes(end)(s))
+                    and passes(start[::-1])(s)
+                    and passes(end[::-1])(s)
+                ),
+                "Your curve has those points with x and y exchanged. False positives run across.",
+            ),
+            c.unless(
+                "first point missed",
+                passes(start),
+                f"No threshold gives {start}. How many cases of each class must score highest?",
+            ),
+            c.unless(
+                "second point missed",
+                passes(end),
+                f"The first point is there, but no threshold gives {end}.",
+            ),
+            c.unless(
+                "no tie",
+                straight,
+                "Both points are there, with others between them. What makes cases of both classes "
+                "cross the threshold at once?",
+            ),
+        ],
+        why="A positive steps up and a negative steps across. A tie does both at once.",
+    )
+
+
+@questions.add(points=2, kind="debug")
+def point_of(draw: Draw) -> Function:
+    """Find the bugs: one point of the curve."""
+
+    def point(across: str, shift: float) -> Callable[..., object]:
+        def find(actual: list[int], score: list[float], threshold: float) -> list[float]:
+            m = Scores(actual, score).at(threshold + shift)
+            return [getattr(m, across), m.sensitivity]
+
+        return find
+
+    return Function(
+        "`point_of(actual, score, threshold)` should return the point `x, y` of the ROC curve for "
+        "that threshold. At the lowest score it should give (1, 1), and it never does. "
+        f"{c.SCORES} Both classes occur.",
+        c.TWO_BUGS,
+        answer=point("false_positive_rate", 0),
+        bug=point("specificity", JUST),
+        inputs=[[*one, t] for one in c.score_inputs(draw)[:15] for t in (0.55, one[1][0])],
+        mistakes=[
+            Mistake(
+                "equal score left out",
+                point("false_positive_rate", JUST),
+                f"One fault is left. {STRICT}",
+            ),
+            Mistake(
+                "x taken for specificity",
+                point("specificity", 0),
+                "One fault is left. What runs along the x axis of a ROC curve?",
+            ),
+        ],
+        why="Both axes are shares flagged: of the negatives across, and of the positives up.",
+    )
+
+
+@questions.add(points=4, kind="write")
+def roc_points(draw: Draw) -> Function:
+    """Write the function: the whole curve."""
+
+    def right(actual: list[int], score: list[float]) -> list[tuple[float, float]]:
+        return curve(Scores(actual, score))
+
+    def untied(favour: int) -> Callable[..., object]:
+        """The curve when each tie is broken: for positives if `favour`, and then by place."""
+        return lambda actual, score: right(
+            actual, [s + JUST * (100 * favour * actual[i] - i) for i, s in enumerate(score)]
+        )
+
+    ties = "You step through tied cases one by one. No threshold can part them: they move together."
+    return Function(
+        "Write `roc_points(actual, score)` in plain Python. It returns the ROC curve as a list of "
+        "`(x, y)` pairs: first `(0, 0)`, then one for each different score, highest first. "
+        f"{c.SCORES} Both classes occur.",
+        answer=right,
+        inputs=c.score_inputs(draw),
+        mistakes=[
+            Mistake("ties taken in list order", untied(0), ties),
+            Mistake("ties taken positives first", untied(1), ties),
+            Mistake(
+                "origin left out",
+                lambda *case: right(*case)[1:],
+                "The first point is missing. It belongs to a threshold above every score.",
+            ),
+            Mistake(
+                "axes exchanged",
+                lambda *case: [point[::-1] for point in right(*case)],
+                "x is the false positive rate, and y is the true positive rate.",
+            ),
+            Mistake(
+                "order reversed",
+                lambda *case: right(*case)[::-1],
+                "The points are right, but you start from the lowest threshold.",
+            ),
+            Mistake("equal score left out", lambda *case: [(0, 0), *right(*case)[:-1]], STRICT),
+            Mistake(
+                "hard labels for scores",
+                lambda actual, score: right(actual, [float(s >= 0.5) for s in score]),
+                "You use one threshold. The curve needs each different score as a threshold.",
+            ),
+        ],
+        why="You have drawn the curve as the libraries do, ties and all.",
+    )
