@@ -47,6 +47,10 @@ class Function(Task):
                 raise RuntimeError(f"The sheet's own answer fails on {arguments}: {result}")
         return results
 
+    @cached_property
+    def mistaken(self) -> list[list[Result]]:
+        return [self.results_of(mistake.value) for mistake in self.mistakes]
+
     def judge(self, value: Any) -> Mark:
         if not (
             isinstance(value, list)
@@ -68,8 +72,7 @@ class Function(Task):
         if all(results[i] == {"value": None} for i in failing):
             return Mark(WRONG, "Your function needs a `return` here.", "nothing returned"), failing
         best: tuple[Mark, list[int]] = Mark(WRONG, ""), []
-        for mistake in self.mistakes:
-            wrong = self.results_of(mistake.value)
+        for mistake, wrong in zip(self.mistakes, self.mistaken, strict=True):
             explained = [i for i in failing if _agree(results[i], wrong[i])]
             if len(explained) > max(len(best[1]), len(failing) // 2):
                 best = mistake.mark(results), explained

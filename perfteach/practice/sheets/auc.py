@@ -99,8 +99,7 @@ def below_half(draw: Draw) -> Choice:
     percent = draw.integer(8, 22)
     return Choice(
         f"On thousands of cases, a model's AUC is {percent / 100}. What should you make of it?",
-        answer=f"It ranks well, but backwards: reversed, its scores have an AUC of {(100 - "
-        "percent) / 100}.",
+        answer=f"It ranks well, but backwards: reversed, it has an AUC of {1 - percent / 100:g}.",
         mistakes=[
             Mistake(
                 "AUC taken to be at least 0.5",

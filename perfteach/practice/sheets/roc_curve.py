@@ -25,6 +25,7 @@ def true_positive_rate(draw: Draw) -> Number:
     threshold = draw.choice([s for a, s in zip(actual, score, strict=True) if a])
     model = Scores(actual, score)
     m = model.at(threshold)
+    draw.require(m.tp > 1 and m.fn > 0)
     instead = c.mixups(m, "sensitivity")
     return Number(
         "A model scores recordings for the call of a rare owl. 1 means that the owl was there.",
