@@ -17,11 +17,11 @@ from perfteach.files.table import TOP, Table, read_table, tidy
 from perfteach.views.markup import grid, paragraph, stack
 from perfteach.views.pictures import Paint
 
-# Jupyter's server takes no larger message from a page.
+# By default Jupyter's server drops a larger message from a page, and tells nobody.
 WELCOME = (
-    "Choose a CSV, TSV or xlsx file of up to 10 MB. It needs a header and one row for each case, "
-    "with the actual class and the model's predicted class or score. "
-    "For a larger file, use pt.read_predictions."
+    "Choose a CSV, TSV or xlsx file. It needs a header, then one row for each case with the actual "
+    "class and the model's predicted class or score. A file over 10 MB may not arrive: if its "
+    "name does not appear here, use pt.read_predictions instead."
 )
 NEXT = "Choose the column of actual classes and the column of predictions. The file starts:"
 
@@ -34,14 +34,19 @@ def labelled(kind: Any, label: str, **more: object) -> Any:
 
 def offer(control: Any, names: Sequence[str], nothing: str = "") -> None:
     """Give a list new options, and keep what was chosen if it is still among them."""
-    options = ((nothing, None),) * bool(nothing) + tuple((x, x) for x in dict.fromkeys(names))
+    options = ((nothing, ""),) * bool(nothing) + tuple((x, x) for x in dict.fromkeys(names))
     if options != control.options:
         chosen = control.value
         control.options = options
         if isinstance(chosen, tuple):
-            control.value = tuple(x for x in chosen if x in names) or (None,)
+            control.value = tuple(x for x in chosen if x in names) or ("",)
         elif options:
             control.value = chosen if chosen in names else options[0][1]
+
+
+def clipped(cell: str) -> str:
+    text = tidy(cell)
+    return text if len(text) <= 14 else f"{text[:12]}…"
 
 
 def show(control: Any, needed: object) -> None:
@@ -50,7 +55,7 @@ def show(control: Any, needed: object) -> None:
 
 class Upload(Explorer[Predictions | None]):
     def __init__(self) -> None:
-        self.file = w.FileUpload(description="Choose a file", layout={"width": "auto"})
+        self.file = w.FileUpload(description="Choose a file", layout={"width": "200px"})
         self.worksheet = labelled(w.Dropdown, "Worksheet")
         self.actual = labelled(w.Dropdown, "Actual classes")
         self.other = labelled(w.Dropdown, "Predictions")
@@ -135,7 +140,7 @@ class Upload(Explorer[Predictions | None]):
                 actual=self.actual.value,
                 predicted=self.other.value if self.holds.value == "classes" else None,
                 score=self.other.value if self.holds.value == "scores" else None,
-                positive=self.positive.value,
+                positive=self.positive.value or None,
                 labels=tuple(self._labels),
                 drop=tuple(filter(None, self.drop.value)),
                 drop_incomplete=self.incomplete.value,
@@ -152,7 +157,7 @@ class Upload(Explorer[Predictions | None]):
             table = self._sheet_table()
             rows = [table.header, *islice(filter(any, table.body()), 3)]
             width = min(len(table.header), 10)
-            cells = [[tidy(cell)[:24] for cell in (row + [""] * width)[:width]] for row in rows]
+            cells = [[clipped(cell) for cell in (row + [""] * width)[:width]] for row in rows]
             return stack(name, paragraph(NEXT), grid(cells, "l" * width)).html
         typed = self.threshold.value.strip() if self.holds.value == "scores" else ""
         if typed and math.isnan(number(typed)):

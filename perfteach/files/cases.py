@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections import Counter, deque
-from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from perfteach.files.table import TOP, Table, fold, tidy
 from perfteach.files.workbook import UNCALCULATED
 from perfteach.measures.labels import MAX_CLASSES
 
-TOTAL = re.compile(r"(grand )?totals?:?|sum:?")
+TOTAL = re.compile(r"((grand )?totals?|sum|count|mean|average|median|accuracy):?")
 Indices = NDArray[np.int64]
 
 
@@ -121,14 +120,16 @@ class CaseReader:
         # A row of totals under numbered classes would pass for one more case.
         for i, row in reversed(list(enumerate(last, len(rows) - len(last)))):
             word = next(fold(cell) for cell in row if tidy(cell))
-            if TOTAL.fullmatch(word) and not self._is_class(word, actual):
+            if TOTAL.fullmatch(word) and not self._is_data(word):
                 leave_out(rows[i], "looks like a row of totals, not a case.")
                 del rows[i], actual[i], other[i]
         return np.array(rows), np.array(actual, np.int64), other, incomplete
 
-    def _is_class(self, word: str, actual: Sequence[int]) -> bool:
-        uses = sum(actual.count(n) for spelt, n in self.spellings.items() if fold(spelt) == word)
-        return uses > 1 or word in self.spellings.listed
+    def _is_data(self, word: str) -> bool:
+        """'Average' is no footer if it is a listed class, or if another row has it too."""
+        near = (row for row in self.table.body() if word in "".join(row).casefold())
+        uses = (row for row in near if word in map(fold, row))
+        return word in self.spellings.listed or len(list(islice(uses, 2))) > 1
 
     def _usual(self) -> int:
         """How many cells a row has: the header's number, give or take empty ones at the end."""
@@ -149,7 +150,9 @@ class CaseReader:
             fault = f"has {counted(len(row), 'cell')}, but "
             fault += f"{expected or f'the header has {len(header)}'}: "
             fault += f"{quoted(separator.join(row))}."
-            hint = f" A cell with {separator!r} in it needs quotation marks."
+            hint = (
+                f" A cell with {separator!r} in it needs quotation marks, and each column a name."
+            )
             return fault + hint * (len(row) > len(header))
         repeats = all(i < len(row) and fold(row[i]) == fold(header[i]) for i in self.columns)
         return "repeats the header." if repeats else ""

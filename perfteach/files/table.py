@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -22,6 +22,8 @@ Source = str | os.PathLike[str] | bytes
 
 def tidy(cell: str) -> str:
     """A cell fit to show: single spaces, whole accents, and control characters written out."""
+    if cell.isascii() and cell.isprintable():
+        return " ".join(cell.split())
     visible = re.sub("[\0\ufeff\u200b\u200e\u200f]", "", cell)
     text = " ".join(unicodedata.normalize("NFC", visible).split())
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
@@ -41,7 +43,7 @@ class Table:
     worksheet: str = ""
     worksheets: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [tidy(cell) for cell in self.header if tidy(cell)]
 
@@ -55,7 +57,7 @@ class Table:
         where = f"Row {self.header_row}" + (f" of {self.worksheet!r}" if self.worksheet else "")
         if not found:
             raise Refusal(
-                f"There is no column {quoted(name)}.{suggestion(name, self.names)}\n"
+                f"There is no column {quoted(name)}.{suggestion(name, self.names[:TOP])}\n"
                 f"{where} has {quoted(*self.names, most=12)}. Use the names in the header."
             )
         if len(found) > 1:
@@ -100,12 +102,14 @@ def read_table(file: Source, columns: Sequence[str] = (), worksheet: str | None 
 def _read(file: Source) -> bytes:
     if isinstance(file, bytes):
         data, size = file, len(file)
-    elif not Path(file).exists() or Path(file).is_dir():
-        raise Refusal(f"There is no file {str(file)!r}. Check its name and its folder.")
-    elif (size := Path(file).stat().st_size) <= MAX_BYTES:
-        with Path(file).open("rb") as stream:
-            data = stream.read(size or MAX_BYTES + 1)  # a pipe has no size until it is read
-        size = len(data)
+    else:
+        path = Path(os.path.expanduser(file))  # noqa: PTH111 (pathlib's raises on '~$book.xlsx')
+        if not path.exists() or path.is_dir():
+            raise Refusal(f"There is no file {str(file)!r}. Check its name and its folder.")
+        if (size := path.stat().st_size) <= MAX_BYTES:
+            with path.open("rb") as stream:
+                data = stream.read(size or MAX_BYTES + 1)  # a pipe has no size until it is read
+            size = len(data)
     if size > MAX_BYTES:
         raise Refusal(
             f"The file is over the limit of {MAX_BYTES // 10**6} MB. "
@@ -120,7 +124,7 @@ def _header(rows: Iterator[list[str]], wanted: set[str]) -> tuple[tuple[int, ...
     fits = []
     for row, below in zip_longest(top, top[1:], fillvalue=()):
         cells = [fold(cell[:200]) for cell in row[:20_000]]
-        words = sum(bool(re.match(r"[^-+.\d]", cell)) for cell in cells)
+        words = sum(bool(re.match(r"[^-+.\d]", cell)) for cell in cells[:TOP])
         index_column = words > 1 and not cells[0]
         fits.append((len(wanted & set(cells)), words + index_column, any(row), any(below)))
     best = fits.index(max(fits))

@@ -4,8 +4,6 @@ import csv
 import io
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
-
 from perfteach.files.refusal import Refusal
 
 SEPARATORS = ",;\t|"
@@ -14,6 +12,8 @@ LONGEST_CELL = 10_000_000  # a column may hold the whole documents that were cla
 
 def as_utf8(data: bytes) -> tuple[bytes, str]:
     """The same text in UTF-8, and the encoding that it came in."""
+    from charset_normalizer import from_bytes
+
     # Tables are not prose, and judged as prose some UTF-8 files lose to Windows-1252.
     # A sample of one byte leaves the choice to the byte-order mark and to what decodes.
     match = from_bytes(

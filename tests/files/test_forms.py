@@ -166,6 +166,18 @@ def test_a_class_called_total_is_not_a_footer():
     assert read(file, positive="Total").result.total == 3
 
 
+def test_a_word_that_heads_other_rows_is_not_a_footer():
+    assert read("grade,actual,predicted\naverage,1,1\ngood,0,1\naverage,0,0\n").result.total == 3
+
+
+def test_a_row_of_units_or_an_unnamed_footer_among_many_classes_is_noted():
+    found = read(GRADES.replace("\na,", "\ntext,grade,grade\na,") + "n,7,7\n")
+    assert found.notes == (
+        "'actual' has 'grade' (row 2) and no other row has. Is that row a case?",
+        "'actual' has '7' (row 10) and no other row has. Is that row a case?",
+    )
+
+
 def test_a_class_in_one_column_only_is_noted():
     found = read("actual,predicted\ncat,cat\ndog,dgo\ndog,dog\n")
     assert found.result.labels == ("cat", "dgo", "dog")
