@@ -61,7 +61,7 @@ def find_sheet(sheet: str) -> str:
         if not (opened := OPENS_SHEET.search(code)):
             raise ValueError(f'{path} is not a sheet: no cell calls pt.sheet("...").')
         sheet = str(path.parent / opened[1]) if opened[1].endswith(".py") else opened[1]
-    name = load(sheet).name
+    name = load(sheet, None).name
     return str(Path(sheet).resolve()) if sheet.endswith(".py") else name
 
 

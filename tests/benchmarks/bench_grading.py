@@ -1,5 +1,6 @@
 """Grading a class: against nbgrader, and as the class grows. Takes several minutes."""
 
+import statistics
 import subprocess
 import tempfile
 import time
@@ -48,6 +49,14 @@ def time_and_memory(folder, count):
     return seconds, peak / 1e6
 
 
+def growth(scratch):
+    # The small class runs before and after the large one, so that a busy spell hits both.
+    before, large, after = (time_and_memory(scratch / str(n), n) for n in (100, 1000, 100))
+    small = [statistics.mean(pair) for pair in zip(before, after, strict=True)]
+    yield Row("Grade 1,000 submissions", "100 submissions", large[0], small[0], "s", 1 / 11)
+    yield Row("Memory for 1,000", "100 submissions", large[1], small[1], "MB", 1 / 1.2)
+
+
 def run():
     with tempfile.TemporaryDirectory() as scratch:
         course, out = Path(scratch, "course"), Path(scratch, "out")
@@ -60,6 +69,4 @@ def run():
         assert peer.our_marks(read_csv(out / "grades.csv")) == peer.nbgrader_marks(course)
         yield Row("Grade 60 submissions", "nbgrader autograde", ours, theirs, "s", 10)
 
-        small, large = (time_and_memory(Path(scratch, str(n)), n) for n in (100, 1000))
-        yield Row("Grade 1,000 submissions", "100 submissions", large[0], small[0], "s", 1 / 11)
-        yield Row("Memory for 1,000", "100 submissions", large[1], small[1], "MB", 1 / 1.2)
+        yield from growth(Path(scratch))

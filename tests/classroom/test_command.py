@@ -126,6 +126,12 @@ def test_stopping_the_grader_stops_the_students_code(tmp_path, how):
     assert not (tmp_path / "out" / "grades.csv").exists()
 
 
+def test_an_own_sheet_need_not_have_a_version_1(tmp_path):
+    source = QUIZ.read_text().replace("(1, 2)", "(2026, 2027)")
+    folder_of(tmp_path, {"quiz.py": source, "in/s1.ipynb": quiz("s1", version=2026)})
+    assert Run(tmp_path / "quiz.py", tmp_path / "in", tmp_path / "out").lost("s1") == []
+
+
 def test_an_accented_id_is_graded_where_file_names_must_be_ascii(tmp_path):
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     folder_of(tmp_path / "in", {"a.ipynb": quiz("É1"), "b.ipynb": quiz("è"), "c.ipynb": quiz("è")})
