@@ -170,6 +170,7 @@ def batch(tmp_path_factory):
         "twin-1": quiz("twin"),
         "twin-2": quiz("TWIN"),
         "two-ids": as_json(after(quiz_cells("one"), "first-check", "STUDENT = 'two'", setup)),
+        "hopeless": as_json(after(quiz_cells("hopeless"), "setup", *["raise MemoryError"] * 26)),
         "future": quiz("future", version=9),
         "other-sheet": (EXERCISES / "03-rates.ipynb").read_bytes(),
         "lesson": as_json([("", "print(1)")]),
@@ -222,6 +223,7 @@ def test_changing_the_check_earns_nothing(batch, student):
         "twin-1.ipynb": "'twin' is shared by 2",
         "twin-2.ipynb": "'twin' is shared by 2",
         "two-ids.ipynb": "opens the sheet twice",
+        "hopeless.ipynb": "More than 25 cells",
         "future.ipynb": "no version 9",
         "other-sheet.ipynb": "the sheet 'rates', not 'quiz.py'",
         "lesson.ipynb": "not an exercise sheet",
@@ -234,7 +236,7 @@ def test_needs_review_with_the_reason(batch, file, reason):
 
 def test_needs_review_is_never_a_zero_and_a_blank_sheet_is(batch):
     review = [row for row in batch.rows if row["status"] == "needs review"]
-    assert len(review) == len(batch.reasons) == 16
+    assert len(review) == len(batch.reasons) == 17
     assert {row[column] for row in review for column in ["score", *NAMES]} == {""}
     assert batch.lost("nothing") == NAMES
     assert batch.by_student["nothing"]["score"] == "0"
