@@ -182,10 +182,10 @@ def test_a_class_in_one_column_only_is_noted():
     found = read("actual,predicted\ncat,cat\ndog,dgo\ndog,dog\n")
     assert found.result.labels == ("cat", "dgo", "dog")
     assert "'predicted' has 'dgo' (row 3)" in found.notes[0]
-    (note,) = read("actual,predicted\ncat,cat\ndog.,dog\ndog,dog\n").notes
+    (note,) = read("actual,predicted\ncat,cat\ncat,cat\ndog.,dog\ndog,dog\n").notes
     assert (
         note
-        == "'actual' has 'dog.' (row 3), but the other column never has it. Did you mean 'dog'?"
+        == "'actual' has 'dog.' (row 4), but the other column never has it. Did you mean 'dog'?"
     )
 
 
