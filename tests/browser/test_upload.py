@@ -28,3 +28,14 @@ def test_upload_choose_and_read_the_auc(lab):
     expect(explorer).to_contain_text(f"Predicting {ODD} for a score of 0.5 or more")
     expect(lab.run_cell("print(mine.value")).to_contain_text("0.825")
     assert lab.errors() == []
+
+
+def test_lesson_12_reads_the_auc_of_an_uploaded_file(lab):
+    lab.open("notebooks/12-choosing-a-measure.ipynb").run_all()
+    explorer = lab.explorers.filter(has_text="Choose a file")
+    choose_file(explorer, DRINKS.encode("cp1252"))
+    explorer.get_by_label("Actual classes").select_option("actual")
+    explorer.get_by_label("Predictions").select_option("score")
+    explorer.get_by_label("Positive class").select_option("Café")
+    expect(explorer.get_by_role("row").filter(has_text="How often does")).to_contain_text("0.8250")
+    assert lab.errors() == []
