@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SITE_BIN := _build/site-tools/bin
 
-.PHONY: lab test lint bench lessons sheets
+.PHONY: lab test lint bench lessons sheets site lite test-site
 
 lab: .venv/course-installed  ## Open your own copy of the course
 	$(BIN)/perfteach start my-course
@@ -23,6 +24,17 @@ lessons: .venv/tests-installed  ## Refresh the lessons' saved outputs
 sheets: .venv/tests-installed  ## Make the students' sheets from exercises/solutions
 	$(BIN)/python tools/make_sheets.py
 
+site: _build/site-installed  ## Lessons, slides and sheets as a static site in _site/
+	rm -rf _site
+	$(SITE_BIN)/python docs/site/build.py _site
+
+lite: _build/site-installed  ## The same site, with lessons and sheets that run in the browser
+	rm -rf _site
+	$(SITE_BIN)/python docs/site/build.py _site --lite
+
+test-site: .venv/tests-installed _build/site-installed  ## Needs Chromium and npm
+	$(BIN)/pytest docs/site/tests
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("perfteach needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -33,4 +45,9 @@ $(BIN)/pip:
 
 .venv/tests-installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+_build/site-installed: docs/site/requirements.txt
+	$(PYTHON) -m venv _build/site-tools
+	$(SITE_BIN)/pip install --quiet --requirement $<
 	touch $@
