@@ -71,13 +71,15 @@ class Function(Task):
         """The mistake that accounts for most of the failures, and those that it accounts for."""
         if all(results[i] == {"value": None} for i in failing):
             return Mark(WRONG, "Your function needs a `return` here.", "nothing returned"), failing
-        best: tuple[Mark, list[int]] = Mark(WRONG, ""), []
+        fits = []
         for mistake, wrong in zip(self.mistakes, self.mistaken, strict=True):
-            explained = [i for i in failing if _agree(results[i], wrong[i])]
-            if len(explained) > max(len(best[1]), len(failing) // 2):
-                best = mistake.mark(results), explained
-        if best[1]:
-            return best
+            alike = list(map(_agree, results, wrong))
+            explained = [i for i in failing if alike[i]]
+            if 2 * len(explained) > len(failing):
+                fits.append(((len(explained), sum(alike)), mistake, explained))
+        if fits:
+            _, mistake, explained = max(fits, key=lambda fit: fit[0])
+            return mistake.mark(results), explained
         if all("error" in results[i] for i in failing):
             if all(self.expected[i] == {"value": "nan"} for i in failing):
                 hint = "Only the undefined case is left: return `math.nan` for it."

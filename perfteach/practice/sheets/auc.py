@@ -15,8 +15,8 @@ Corners = Sequence[tuple[int, int]]
 TIES_WON = "You counted a tie as a win for the positive. It earns half."
 TIES_LOST = "You counted a tie as a loss. It earns half."
 FLIPPED = "An AUC below 0.5 is a real result, and a warning. Do not turn it over."
-LEFT = "You used rectangles as high as each strip's left side. A sloping top makes a trapezium."
-RIGHT = "You used rectangles as high as each strip's right side. A sloping top makes a trapezium."
+LEFT = "You used rectangles as high as each strip's left side. A slanting top makes a trapezium."
+RIGHT = "You used rectangles as high as each strip's right side. A slanting top makes a trapezium."
 
 
 def through(corners: Corners) -> Scores:
@@ -49,7 +49,7 @@ def area(draw: Draw) -> Number:
         "A radiologist grades scans as clear, doubtful or suspicious. The ROC curve joins these "
         "points with straight lines.",
         table([["Point", 1, 2, 3, 4], ["False positive rate", *x], ["True positive rate", *y]]),
-        "What is the AUC?",
+        "What is the AUC? It helps to sketch the curve and cut the area into upright strips.",
         given={"fpr": x, "tpr": y},
         answer=auc,
         mistakes=[

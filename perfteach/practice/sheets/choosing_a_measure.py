@@ -123,7 +123,8 @@ def cheapest(draw: Draw) -> Number:
     score, check, loss = hundredths(marks), draw.integer(4, 6), draw.integer(31, 49)
     model = Scores(actual, score)
     costs = error_cost(model.roc, check, loss).tolist()
-    draw.require(costs.count(min(costs)) == 1)
+    exchanged = model.best_threshold(fp_cost=loss, fn_cost=check)
+    draw.require(costs.count(min(costs)) == 1 and exchanged in score)
     return Number(
         "A shop's model scores 80 orders for fraud. `given.actual` has 1 for a fraud, and "
         f"`given.score` has the scores. Holding up an honest order costs £{check}, and letting a "
@@ -136,9 +137,7 @@ def cheapest(draw: Draw) -> Number:
             Mistake(
                 "0.5 as the threshold", 0.5, "Nothing makes 0.5 special. Try each score in turn."
             ),
-            Mistake(
-                "costs exchanged", model.best_threshold(fp_cost=loss, fn_cost=check), EXCHANGED
-            ),
+            Mistake("costs exchanged", exchanged, EXCHANGED),
             Mistake(
                 "errors counted, not costed",
                 model.best_threshold(fp_cost=1, fn_cost=1),

@@ -1,6 +1,7 @@
 """Sheet 6: agreement by chance, kappa, and why it does not follow percent agreement."""
 
 import math
+from collections.abc import Callable
 
 from perfteach.measures import ConfusionMatrix
 from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Number, Questions, table
@@ -236,31 +237,45 @@ def from_kappa(draw: Draw) -> Construct:
     )
 
 
-@questions.add(points=2, kind="debug")
+@questions.add(points=3, kind="debug")
 def kappa_of(draw: Draw) -> Function:
-    """Find the bug: a kappa above 1."""
+    """Find the bugs: the transcript's kappa."""
     right = of_counts(lambda m: m.kappa)
+
+    def slipped(crossed: bool, n_once: bool) -> Callable[..., object]:
+        def kappa(m: ConfusionMatrix) -> float:
+            pairs = round(m.expected_accuracy * m.total**2)
+            expected = (m.total**2 - pairs if crossed else pairs) / m.total ** (1 if n_once else 2)
+            return math.nan if expected == 1 else kappa_if(m, expected)
+
+        return of_counts(kappa)
+
     return Function(
-        "`kappa_of(tp, fp, fn, tn)` follows the formula in the lecture's transcript. For the cars "
-        f"(10, 1, 0, 9) it gives 1.0056, but kappa can never be above 1. {c.UNDEFINED}",
-        c.ONE_BUG,
+        "Someone typed in the formula from the lecture's transcript as `kappa_of(tp, fp, fn, tn)`, "
+        "and added a slip of their own. For the cars (10, 1, 0, 9) it gives 1.0056 and should give "
+        f"0.9. Take care: the cars show only one of the two faults. {c.UNDEFINED}",
+        c.TWO_BUGS,
         answer=right,
-        bug=of_counts(lambda m: math.nan if (e := expected_count(m)) == 1 else kappa_if(m, e)),
+        bug=slipped(crossed=True, n_once=True),
         inputs=c.count_inputs(draw),
         mistakes=[
             c.undefined_is_zero(right),
+            Mistake(
+                "N for N²", slipped(crossed=False, n_once=True), f"One fault is left. {N_ONCE}"
+            ),
+            Mistake(
+                "totals crossed",
+                slipped(crossed=True, n_once=False),
+                "The cars come out right now, but one fault is left. Which row and which column "
+                "meet at TP?",
+            ),
             Mistake(
                 "a coin as chance",
                 of_counts(lambda m: kappa_if(m, 0.5)),
                 f"That happens to work for the cars. {COIN}",
             ),
-            Mistake(
-                "2N for N²",
-                of_counts(lambda m: kappa_if(m, expected_count(m) / 2)),
-                "You divide by twice N. In Python, N squared is `n**2`.",
-            ),
         ],
-        why="Chance agreement multiplies two shares, so N stands below the line twice.",
+        why="The cars hid a fault because their classes are the same size. Test on uneven tables.",
     )
 
 

@@ -282,7 +282,7 @@ def brier_of(draw: Draw) -> Function:
     )
 
 
-@questions.add(points=3, kind="write")
+@questions.add(points=4, kind="write")
 def log_loss_of(draw: Draw) -> Function:
     """Write the function: log loss."""
     right = of_scores(lambda model: model.log_loss)

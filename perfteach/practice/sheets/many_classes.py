@@ -276,7 +276,7 @@ def neglected(draw: Draw) -> Construct:
     )
 
 
-@questions.add(points=2, kind="debug")
+@questions.add(points=3, kind="debug")
 def macro_f1_of(draw: Draw) -> Function:
     """Find the bug: a macro F1 that is too kind."""
 

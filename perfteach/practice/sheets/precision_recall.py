@@ -8,7 +8,7 @@ from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Numbe
 from perfteach.practice.sheets import common as c
 from perfteach.practice.sheets.common import counts, draw_counts, of_labels
 
-questions = Questions("precision-recall", version=1, title="Precision and recall")
+questions = Questions("precision-recall", version=1, title="Precision, recall and F-beta")
 
 INVERTED = "You gave the extra weight to the wrong one. A beta above 1 favours recall."
 NOT_SQUARED = "Beta appears squared in the formula, in both places."
@@ -39,7 +39,7 @@ def precision(draw: Draw) -> Number:
     )
 
 
-@questions.add(points=2, kind="compute")
+@questions.add(points=1, kind="compute")
 def recall(draw: Draw) -> Number:
     """What a search leaves behind."""
     m = draw_counts(draw, (45, 140), (30, 120), (15, 70), (8000, 20000))

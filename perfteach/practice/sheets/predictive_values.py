@@ -12,9 +12,11 @@ questions = Questions("predictive-values", version=1, title="Predictive values")
 
 def population(prevalence: float, sensitivity: float, specificity: float) -> ConfusionMatrix:
     """A table with these rates, which have at most four decimals."""
-    ill, caught, cleared = (round(x * 10_000) for x in (prevalence, sensitivity, specificity))
-    well = 10_000 - ill
-    return counts(ill * caught, well * (10_000 - cleared), ill * (10_000 - caught), well * cleared)
+    sick, caught, cleared = (round(x * 10_000) for x in (prevalence, sensitivity, specificity))
+    healthy = 10_000 - sick
+    return counts(
+        sick * caught, healthy * (10_000 - cleared), sick * (10_000 - caught), healthy * cleared
+    )
 
 
 @questions.add(points=1, kind="compute")
@@ -71,11 +73,11 @@ def sent_back(draw: Draw) -> Number:
 @questions.add(points=2, kind="compute")
 def screening(draw: Draw) -> Number:
     """PPV from three rates."""
-    ill, caught, cleared = draw.integer(3, 15), draw.integer(88, 99), draw.integer(90, 98)
-    prevalence, sensitivity, specificity = ill / 1000, caught / 100, cleared / 100
+    sick, caught, cleared = draw.integer(3, 15), draw.integer(88, 99), draw.integer(90, 98)
+    prevalence, sensitivity, specificity = sick / 1000, caught / 100, cleared / 100
     m = population(prevalence, sensitivity, specificity)
     return Number(
-        f"A liver disease affects {ill} people in every 1,000. A screening test has a sensitivity "
+        f"A liver disease affects {sick} people in every 1,000. A screening test has a sensitivity "
         f"of {sensitivity} and a specificity of {specificity}.",
         "Someone picked at random tests positive. What is the chance that they have the disease?",
         given={"prevalence": prevalence, "sensitivity": sensitivity, "specificity": specificity},
@@ -84,17 +86,17 @@ def screening(draw: Draw) -> Number:
             c.mixups(m, "ppv")(
                 "sensitivity",
                 "That is the chance of a positive result given the disease. You are asked the "
-                "reverse. Picture 100,000 people and count who tests positive.",
+                "reverse. Picture 10,000 people and count who tests positive.",
             ),
             Mistake(
                 "prevalence ignored",
                 population(0.5, sensitivity, specificity).ppv,
-                "That would hold if half of all people were ill. Weigh each rate by its class.",
+                "That would hold if half of all people were sick. Weigh each rate by its class.",
             ),
             Mistake(
                 "no division",
                 m.detection_rate,
-                "That is the share who are ill and test positive. Out of which group?",
+                "That is the share who are sick and test positive. Out of which group?",
             ),
             Mistake(
                 "odds for probability",
@@ -105,7 +107,7 @@ def screening(draw: Draw) -> Number:
                 "complement", 1 - m.ppv, "That is the chance that the result is a false alarm."
             ),
         ],
-        why="The false alarms among the many well people outnumber the few ill ones.",
+        why="The false alarms among the many healthy people outnumber the few sick ones.",
     )
 
 
@@ -116,15 +118,15 @@ def new_setting(draw: Draw) -> Choice:
     first, then = draw.shuffled([hospital, street])
     ppv, npv = ("falls", "rises") if then < first else ("rises", "falls")
     return Choice(
-        f"A test moves from a group in which {first}% are ill to one in which {then}% are. It "
-        "responds to an ill person, and to a well one, just as before. What happens?",
+        f"A test moves from a group in which {first}% are sick to one in which {then}% are. It "
+        "responds to a sick person, and to a healthy one, just as before. What happens?",
         given={"before": first / 100, "after": then / 100},
         answer=f"PPV {ppv} and NPV {npv}.",
         mistakes=[
             Mistake(
                 "direction reversed",
                 f"PPV {npv} and NPV {ppv}.",
-                "False alarms come from well people. Are there more of those now, or fewer?",
+                "False alarms come from healthy people. Are there more of those now, or fewer?",
             ),
             Mistake(
                 "prevalence ignored",
@@ -135,7 +137,7 @@ def new_setting(draw: Draw) -> Choice:
             Mistake(
                 "predictive values moved together",
                 f"PPV {ppv}, and so does NPV.",
-                "Think of a group in which nobody is ill. How far can each result be trusted?",
+                "Think of a group in which nobody is sick. How far can each result be trusted?",
             ),
         ],
         why="Predictive values belong to a test and a population together.",
@@ -145,10 +147,10 @@ def new_setting(draw: Draw) -> Choice:
 @questions.add(points=2, kind="compute")
 def all_clear(draw: Draw) -> Number:
     """From a study to a ward."""
-    ill, well, percent = draw.integer(40, 60), draw.integer(300, 450), draw.integer(45, 70)
+    sick, healthy, percent = draw.integer(40, 60), draw.integer(300, 450), draw.integer(45, 70)
     fn, fp = draw.integer(6, 14), draw.integer(15, 45)
-    study = counts(ill - fn, fp, fn, well - fp)
-    up, down = percent * well, (100 - percent) * ill  # each class resized, its rates kept
+    study = counts(sick - fn, fp, fn, healthy - fp)
+    up, down = percent * healthy, (100 - percent) * sick  # each class resized, its rates kept
     ward = counts(study.tp * up, study.fp * down, study.fn * up, study.tn * down)
     instead = c.mixups(ward, "npv")
     return Number(
@@ -165,7 +167,7 @@ def all_clear(draw: Draw) -> Number:
                 study.npv,
                 "That is the NPV in the study, where flu was rarer. Only the two rates carry over.",
             ),
-            instead("specificity", "That is the chance of a negative result for someone well."),
+            instead("specificity", "That is the chance of a negative result for someone healthy."),
             instead("ppv", "That is for a patient who tested positive."),
             Mistake("complement", 1 - ward.npv, "That is the chance that they have flu after all."),
         ],
@@ -173,7 +175,7 @@ def all_clear(draw: Draw) -> Number:
     )
 
 
-@questions.add(points=3, kind="compute")
+@questions.add(points=2, kind="compute")
 def after_two(draw: Draw) -> Number:
     """Two positive results."""
     percent, first, second = draw.integer(1, 4), draw.integer(4, 9), draw.integer(10, 20)
@@ -211,7 +213,7 @@ def after_two(draw: Draw) -> Number:
     )
 
 
-@questions.add(points=2, kind="construct")
+@questions.add(points=3, kind="construct")
 def good_test(draw: Draw) -> Construct:
     """A good test that is usually wrong."""
     good, low = draw.integer(95, 99) / 100, draw.integer(5, 25) / 100
@@ -229,7 +231,7 @@ def good_test(draw: Draw) -> Construct:
     )
 
 
-@questions.add(points=2, kind="debug")
+@questions.add(points=3, kind="debug")
 def odds_ratio_of(draw: Draw) -> Function:
     """Find the bug: the diagnostic odds ratio."""
 
@@ -248,12 +250,13 @@ def odds_ratio_of(draw: Draw) -> Function:
             Mistake(
                 "LR− upside down",
                 over(lambda m: 1 / m.negative_likelihood_ratio),
-                "Your LR− is upside down. Both ratios have the ill above the line.",
+                "Your LR− is upside down. Both ratios have the sick above the line.",
             ),
             Mistake(
                 "LR− over sensitivity",
                 over(lambda m: m.false_negative_rate / m.sensitivity),
-                "LR− compares the ill with the well. Yours has the ill above and below the line.",
+                "LR− compares the sick with the healthy. Yours has the sick above and "
+                "below the line.",
             ),
         ],
         why="LR− is not 1 over LR+. It is about the other result.",
@@ -261,39 +264,48 @@ def odds_ratio_of(draw: Draw) -> Function:
 
 
 @questions.add(points=3, kind="write")
-def ppv_of(draw: Draw) -> Function:
-    """Write the function: Bayes' rule."""
+def chance_after(draw: Draw) -> Function:
+    """Write the function: Bayes' rule for either result."""
 
-    def of_rates(measure: Callable[[ConfusionMatrix], float]) -> Callable[..., float]:
-        return lambda prevalence, sensitivity, specificity: measure(
+    def of(*measures: Callable[[ConfusionMatrix], float]) -> Callable[..., float]:
+        """One measure for a positive result, and one for a negative."""
+        return lambda prevalence, sensitivity, specificity, positive: measures[not positive](
             population(prevalence, sensitivity, specificity)
         )
 
-    right = of_rates(lambda m: m.ppv)
-    edges = [(0, 0.9, 0.9), (0, 0.9, 1), (1, 0.9, 0.9), (0.1, 0, 1), (0.1, 0.5, 1), (0.1, 0.8, 0.7)]
-    drawn = [[draw.integer(1, 60), draw.integer(50, 99), draw.integer(55, 99)] for _ in range(18)]
+    right = of(lambda m: m.ppv, lambda m: 1 - m.npv)
+    edges = [(0, 0.9, 0.9), (0, 0.9, 1), (1, 1, 0.9), (0.1, 0, 1), (0.1, 0.5, 1), (0.1, 0.8, 0.7)]
+    drawn = [[draw.integer(1, 45), draw.integer(50, 99), draw.integer(55, 99)] for _ in range(10)]
     return Function(
-        "Write `ppv_of(prevalence, sensitivity, specificity)` in plain Python. Each argument is a "
-        f"number from 0 to 1. {c.UNDEFINED}",
+        "Write `chance_after(prevalence, sensitivity, specificity, positive)` in plain Python. It "
+        "returns the chance that someone is sick, once their result is known. `positive` is `True` "
+        f"or `False`, and the other arguments run from 0 to 1. {c.UNDEFINED}",
         answer=right,
-        inputs=[*edges, *map(c.hundredths, drawn)],
+        inputs=[
+            [*x, result] for x in [*edges, *map(c.hundredths, drawn)] for result in (True, False)
+        ],
         mistakes=[
             c.undefined_is_zero(right),
             Mistake(
-                "specificity for false positive rate",
-                of_rates(lambda m: c.share(m.tp, m.tp + m.tn)),
-                "Below the line you have the well people who are cleared. You need those flagged.",
+                "NPV for its complement",
+                of(lambda m: m.ppv, lambda m: m.npv),
+                "After a negative result you give the chance of being healthy, not of being sick.",
+            ),
+            Mistake(
+                "complement of PPV",
+                of(lambda m: m.ppv, lambda m: 1 - m.ppv),
+                "1 − PPV is still about people who tested positive. Who tests negative?",
             ),
             Mistake(
                 "prevalence ignored",
-                lambda _, sensitivity, specificity: right(0.5, sensitivity, specificity),
+                lambda _, *rest: right(0.5, *rest),
                 "Your result does not depend on prevalence. Weigh each rate by its class.",
             ),
             Mistake(
                 "no division",
-                of_rates(lambda m: m.detection_rate),
-                "That is the share who are ill and flagged. Divide by the share who are flagged.",
+                of(lambda m: m.detection_rate, lambda m: m.fn / m.total),
+                "That is the share who are sick and get this result. Divide by all who get it.",
             ),
         ],
-        why="Bayes' rule is TP / (TP + FP), with shares in place of counts.",
+        why="Either way it is the sick people with this result, over all the people with it.",
     )

@@ -4,7 +4,7 @@ from perfteach.practice import Choice, Construct, Draw, Function, Mistake, Numbe
 from perfteach.practice.sheets import common as c
 from perfteach.practice.sheets.common import counts, draw_counts, of_counts, of_labels
 
-questions = Questions("rates", version=1, title="Rates")
+questions = Questions("rates", version=1, title="Sensitivity and specificity")
 
 
 @questions.add(points=1, kind="compute")

@@ -218,7 +218,7 @@ def my_scores(draw: Draw) -> Construct:
     return Construct(
         f"Ten cases have the actual classes `{actual}`, where 1 is positive.",
         f"Give them scores so that the ROC curve has the point {start}, and goes from there to "
-        f"{end} in a single sloping step.",
+        f"{end} in a single slanting step.",
         given={"actual": actual, "start": start, "end": end},
         example=[left[label].pop() for label in actual],
         mistakes=[

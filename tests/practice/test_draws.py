@@ -1,0 +1,145 @@
+"""Over many ids: no draw is degenerate, and each known mistake gets its own diagnosis."""
+
+import itertools
+import math
+import os
+import random
+import re
+
+import pytest
+
+from perfteach import ConfusionMatrix
+from perfteach.practice import Choice, Construct, Function, Number
+from perfteach.practice.answers import CELLS, pack
+from perfteach.practice.catalogue import SHEETS, load
+from perfteach.practice.tasks import GAP, RIGHT, UNANSWERED, WRONG
+
+IDS = [f"id{i}" for i in range(1000)]
+# Running every wrong function for every id takes minutes. FUNCTION_IDS=1000 does it.
+FUNCTION_IDS = IDS[: int(os.environ.get("FUNCTION_IDS", "10"))]
+
+
+def questions_of(form):
+    found = [q for sheet in SHEETS for q in load(sheet) if isinstance(q.draw(""), form)]
+    return pytest.mark.parametrize("question", found, ids=lambda q: f"{q.sheet}:{q.name}")
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_the_make_up_of_a_sheet(sheet):
+    questions = list(load(sheet))
+    assert 6 <= len(questions) <= 10
+    assert {q.kind for q in questions} == {"compute", "choose", "construct", "write", "debug"}
+    assert all(q.points == 1 for q in questions if q.kind == "choose")
+    beyond_look_up = sum(q.points for q in questions if q.kind in ("construct", "write", "debug"))
+    assert 2 * beyond_look_up >= load(sheet).points
+    assert questions[0].points == 1 and questions[-1].points >= 3
+
+
+@questions_of(Number)
+def test_numbers(question):
+    answers = set()
+    for student in IDS:
+        task = question.draw(student)
+        assert math.isfinite(task.answer) and task.answer not in (0, 1), student
+        answers.add(task.answer)
+        places = 6 if task.decimals is None else task.decimals
+        assert task.mark({"value": round(task.answer, places)}).status == RIGHT, student
+        for mistake in task.mistakes:
+            assert math.isfinite(mistake.value), (student, mistake.name)
+            mark = task.mark({"value": round(mistake.value, places)})
+            assert (mark.status, mark.mistake) == (WRONG, mistake.name), student
+        # No draw was kept by a margin that the last digit of a float could change.
+        values = [task.answer, *(mistake.value for mistake in task.mistakes)]
+        assert (
+            min(abs(a - b) for a, b in itertools.combinations(values, 2)) > GAP * task.unit + 1e-12
+        )
+    assert len(answers) >= 10
+
+
+@questions_of(Choice)
+def test_choices(question):
+    right_letters = []
+    for student in IDS:
+        task = question.draw(student)
+        marks = {letter: task.mark({"value": letter}) for letter in task.options}
+        (right,) = [letter for letter, mark in marks.items() if mark.status == RIGHT]
+        assert task.options[right] == task.answer
+        assert len({mark.feedback for mark in marks.values()}) == len(marks) == 4
+        right_letters.append(right)
+    assert all(180 < right_letters.count(letter) < 320 for letter in "ABCD")
+
+
+@questions_of(Construct)
+def test_constructions_can_be_done(question):
+    for student in IDS:
+        task = question.draw(student)
+        assert task.mark(pack(task.answer)).status == RIGHT, student
+
+
+def attempts(example, rng):
+    """Answers at all distances from the example, most of them wrong."""
+    if isinstance(example, ConfusionMatrix):
+        counts = [getattr(example, cell) for cell in CELLS]
+        yield from (dict(zip(CELLS, one, strict=True)) for one in itertools.permutations(counts))
+        while True:
+            one = (
+                [count * rng.choice([1, 2]) for count in counts]
+                if rng.random() < 0.1
+                else counts[:]
+            )
+            for _ in range(rng.randint(1, 2)):
+                i, j = rng.sample(range(4), 2)
+                moved = rng.choice([1, rng.randint(0, max(one[i], 0)), one[i]])
+                one[i], one[j] = one[i] - moved, one[j] + moved * (rng.random() < 0.8)
+            yield dict(zip(CELLS, one, strict=True))
+            positives, negatives = example.tp + example.fn, example.fp + example.tn
+            tp, fp = rng.randint(0, positives), rng.randint(0, min(negatives, 2 * example.fp))
+            yield {"tp": tp, "fp": fp, "fn": positives - tp, "tn": negatives - fp}
+            yield dict(zip(CELLS, [n // math.gcd(*counts) for n in counts], strict=True))
+    while isinstance(example[0], list):
+        yield [[rng.choice([n, n, n, n, 0, 5 * n, 100 * n, n / 2]) for n in row] for row in example]
+    while True:
+        scale = rng.choice([1, 1, -1, 0.001, 20])
+        yield [scale * n + rng.choice([0, 0, 0, rng.uniform(-0.1, 0.1)]) for n in example]
+        yield [scale * n for n in example]
+        yield [rng.randint(0, 4) / 4 for _ in example]
+
+
+@questions_of(Construct)
+def test_each_fault_of_a_construction_can_be_the_diagnosis(question):
+    unseen = {mistake.name for mistake in question.draw("").mistakes}
+    for student in IDS[:20]:
+        task = question.draw(student)
+        for attempt in itertools.islice(attempts(task.answer, random.Random(student)), 400):
+            mark = task.mark(pack(attempt))
+            assert mark.status == RIGHT or (mark.feedback and "nan" not in mark.feedback.split())
+            unseen.discard(mark.mistake)
+        if not unseen:
+            break
+    assert not unseen
+
+
+@questions_of(Function)
+def test_functions(question):
+    for student in FUNCTION_IDS:
+        task = question.draw(student)
+        assert task.mark({"calls": task.expected}).status == RIGHT
+        for mistake, results in zip(task.mistakes, task.mistaken, strict=True):
+            mark = task.mark({"calls": results})
+            assert (mark.status, mark.mistake) == (WRONG, mistake.name), student
+        if task.bug:
+            assert task.mark(pack(task.bug, task.inputs)).status == UNANSWERED
+
+
+@questions_of(object)
+def test_the_words(question):
+    tasks = [question.draw(student) for student in IDS[:10]]
+    for task in tasks:
+        names = [mistake.name for mistake in task.mistakes]
+        assert len(set(names)) == len(names) >= 2
+        assert not re.search(r"\d\.\d{12}|np\.|(?<!math\.)\bnan\b", task.view().text)
+        assert task.why
+        assert all(callable(m.feedback) or len(m.feedback) <= 180 for m in task.mistakes)
+    if isinstance(tasks[0], Number):
+        # Words that are the same whatever the numbers cannot give the answer away.
+        assert len({tuple(m.feedback for m in task.mistakes) for task in tasks}) == 1

@@ -1,0 +1,110 @@
+"""The twelve notebooks, as a student and as nbgrader meet them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import nbformat
+import pytest
+
+from perfteach.practice.catalogue import SHEETS, load
+from perfteach.practice.pages import points
+from tests.practice.notebooks import EXERCISES, SOLUTIONS, file_name, read, run
+from tools.make_sheets import student_edition
+
+IDS = [f"s{1000 + 37 * i}" for i in range(17)] + ["your id", " Zoë@Example.edu ", "学生7"]
+
+pytestmark = pytest.mark.parametrize("sheet", SHEETS)
+
+
+def checks(printed):
+    return {name: text for name, text in printed.items() if name.endswith("-check")}
+
+
+def test_the_solution_earns_full_marks_under_twenty_ids(sheet):
+    notebook, total = read(SOLUTIONS, sheet), load(sheet).points
+    for student in IDS:
+        printed = run(notebook, student)
+        assert f"so far: {total} of {total} points" in printed["score"], (student, checks(printed))
+
+
+def test_the_blank_edition_runs_to_the_end_and_earns_nothing(sheet, capsys):
+    notebook, questions = read(EXERCISES, sheet), load(sheet)
+    for student in IDS[-5:]:
+        printed = run(notebook, student)
+        assert len(checks(printed)) == len(list(questions))
+        assert all(text.startswith("○ Not answered yet") for text in checks(printed).values())
+        assert f"so far: 0 of {questions.points} points" in printed["score"]
+    assert capsys.readouterr().err == ""
+
+
+def test_the_student_edition_is_current(sheet):
+    made = student_edition(SOLUTIONS / file_name(sheet))
+    assert (EXERCISES / file_name(sheet)).read_text(encoding="utf-8") == made, "Run `make sheets`."
+
+
+def test_no_line_of_a_worked_solution_reaches_the_student(sheet):
+    for source, edition in zip(
+        read(SOLUTIONS, sheet).cells, read(EXERCISES, sheet).cells, strict=True
+    ):
+        if source.id.endswith("-answer"):
+            assert re.search(r"^ *# \w", source.source, re.MULTILINE), "A solution must explain."
+            assert "#" not in edition.source
+
+
+def test_a_solution_works_from_the_numbers_and_not_from_the_engine(sheet):
+    for cell in read(SOLUTIONS, sheet).cells:
+        if cell.id.endswith("-answer"):
+            assert set(re.findall(r"\bsheet\.(\w+)", cell.source)) <= {"given"}
+            assert "practice" not in cell.source
+
+
+def test_the_notebook_and_its_questions_agree(sheet):
+    notebook, questions = read(EXERCISES, sheet), load(sheet)
+    nbformat.validate(notebook)
+    cells = {cell.id: cell for cell in notebook.cells}
+    assert notebook.metadata.perfteach == {"sheet": sheet, "version": questions.version}
+    assert (
+        f"{len(list(questions))} questions and {questions.points} points" in cells["intro"].source
+    )
+    parts = [f"{q.name}-{part}" for q in questions for part in ("title", "show", "answer", "check")]
+    assert list(cells) == ["intro", "student", "setup", *parts, "score-title", "score", "next"]
+    for number, q in enumerate(questions, start=1):
+        assert cells[f"{q.name}-title"].source == f"## {number}. {q.title} ({points(q.points)})"
+        assert cells[f"{q.name}-check"].source == f'sheet.check("{q.name}", {q.name})'
+        assert cells[f"{q.name}-check"].metadata.nbgrader.points == q.points
+
+
+def test_a_sheet_links_to_its_lesson_and_to_the_next(sheet):
+    prose = " ".join(cell.source for cell in read(EXERCISES, sheet).cells)
+    links = set(re.findall(r"\]\((.*?)\)", prose))
+    following = SHEETS[SHEETS.index(sheet) + 1 :]
+    after = file_name(following[0]) if following else "00-start-here.ipynb"
+    assert links == {f"../notebooks/{file_name(sheet)}", f"../notebooks/{after}"}
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    course = tmp_path_factory.mktemp("course")
+    shutil.copytree(SOLUTIONS, course / "source" / "sheets")
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "sheets"]
+    # nbgrader looks for alembic on the PATH, and the environment may not have been activated.
+    env = os.environ | {
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    }
+    done = subprocess.run(command, cwd=course, env=env, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return course / "release" / "sheets"
+
+
+def test_nbgrader_releases_the_source(sheet, released):
+    cells = read(released, sheet).cells
+    answers = [cell.source for cell in cells if cell.id.endswith("-answer")]
+    assert len(answers) == len(list(load(sheet)))
+    assert all("YOUR CODE HERE" in source and "SOLUTION" not in source for source in answers)
+    graded = [cell.metadata.nbgrader for cell in cells if cell.id.endswith("-check")]
+    assert sum(one.points for one in graded) == load(sheet).points
+    assert all(one.checksum for one in graded)
