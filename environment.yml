@@ -11,6 +11,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - openpyxl>=3.1
+  - psutil>=5.9
   - scipy>=1.13
   - pip
   - pip:

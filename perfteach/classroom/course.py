@@ -44,5 +44,5 @@ def open_lab(folder: Path) -> int:
     root = folder.resolve()
     options = [f"--ServerApp.root_dir={root}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
     # Root is the only user in many containers, and JupyterLab would otherwise refuse to start.
-    LabApp.launch_instance(argv=[*options, "--allow-root"])
+    LabApp.launch_instance(argv=[*options, "--allow-root"])  # type: ignore[no-untyped-call]
     return 0

@@ -20,5 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     added, kept = copy_course(args.folder)
-    print(f"{args.folder}: added {len(added)} files, left {len(kept)} as they were.", flush=True)
+    print(
+        f"Notebooks in {args.folder}: added {len(added)}, left {len(kept)} as they were.",
+        flush=True,
+    )
     return 0 if args.copy_only else open_lab(args.folder)

@@ -26,9 +26,12 @@ def thousand_people(
 def shuffled(cm: ConfusionMatrix, rng: np.random.Generator) -> ConfusionMatrix:
     """The same predictions, dealt out to the cases at random."""
     positives, negatives, flagged = cm.tp + cm.fn, cm.fp + cm.tn, cm.tp + cm.fp
-    if max(positives, negatives) >= 10**9:
-        raise ValueError("A shuffle needs fewer than a billion cases in each class.")
-    tp = int(rng.hypergeometric(positives, negatives, flagged))
+    if max(positives, negatives) < 10**9:
+        tp = int(rng.hypergeometric(positives, negatives, flagged))
+    else:  # too many for numpy to deal; a normal curve with the same mean and spread stands in
+        mean = flagged * positives / cm.total
+        spread = (mean * negatives * (cm.total - flagged) / cm.total**2) ** 0.5
+        tp = min(max(round(rng.normal(mean, spread)), flagged - negatives, 0), positives, flagged)
     return replace(cm, tp=tp, fp=flagged - tp, fn=positives - tp, tn=negatives - flagged + tp)
 
 

@@ -11,6 +11,7 @@ from perfteach.examples import simulate
 from perfteach.explore.base import Explorer
 from perfteach.explore.controls import Slider, button
 from perfteach.measures import ConfusionMatrix
+from perfteach.measures.checks import by_name
 from perfteach.views import count_scenes as scenes
 from perfteach.views.score_scenes import f_beta_plane
 
@@ -46,6 +47,7 @@ def population(
 
 def f_beta(models: Mapping[str, ConfusionMatrix], beta: float = 1) -> Explorer[float]:
     """Models on the precision-recall plane, ranked by F-beta. `.value` is beta."""
+    by_name(models, ConfusionMatrix)
     slider = Slider("Beta", beta, 0.1, 5, 0.05)
     canvas, draw = f_beta_plane(models)
     return Explorer([slider], lambda: slider.value, draw, canvas)

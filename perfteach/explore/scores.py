@@ -12,7 +12,7 @@ from perfteach.examples.simulate import two_bells
 from perfteach.explore.base import Explorer
 from perfteach.explore.controls import Grid, Slider, at_most, button, in_grid, score_box
 from perfteach.measures import ConfusionMatrix, Scores
-from perfteach.measures.checks import number_between
+from perfteach.measures.checks import by_name, number_between
 from perfteach.measures.ranking import require_same_cases
 from perfteach.views import case_tables
 from perfteach.views import score_scenes as scenes
@@ -20,7 +20,7 @@ from perfteach.views.distributions import score_range
 from perfteach.views.pictures import Paint
 
 # The article's four cases, and how far apart the classes must be to give each.
-GAPS = {"AUC 1": 7, "AUC 0.75": 0.954, "AUC 0.5": 0, "AUC 0": -7}
+GAPS = {"Apart": 7, "Overlapping": 0.954, "Alike": 0, "Backwards": -7}
 
 
 def rescored(model: Scores, scores: list[float]) -> Scores:
@@ -64,7 +64,7 @@ def separation() -> Explorer[Scores]:
 
 def pairs(model: Scores = examples.ten_cars) -> Explorer[Scores]:
     """Every positive against every negative, up to 10 of each. `.value` is the edited scores."""
-    rows, columns = np.flatnonzero(model.is_positive), np.flatnonzero(~model.is_positive)
+    rows, columns = np.flatnonzero(model.is_positive)[::-1], np.flatnonzero(~model.is_positive)
     at_most(10, "cases of each class", max(len(rows), len(columns)))
     boxes = [score_box(f"Score of case {i}", x) for i, x in enumerate(model.score.tolist(), 1)]
     places = {(0, j): boxes[case] for j, case in enumerate(columns, 1)}
@@ -90,6 +90,7 @@ def compare(models: Mapping[str, Scores], sensitivity: float = 0.8) -> Explorer[
 
 def probabilities(models: Mapping[str, Scores]) -> Explorer[dict[str, Scores]]:
     """Edit up to 3 models' probabilities for up to 12 cases. `.value` is the models, by name."""
+    by_name(models, Scores)
     first = next(iter(models.values()))
     at_most(3, "models", len(models))
     at_most(12, "cases", first.total)

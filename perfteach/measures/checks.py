@@ -1,7 +1,7 @@
 """Checks on single arguments, with messages that say what to do."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -30,6 +30,15 @@ def choice(name: str, value: str, options: Sequence[str]) -> str:
     if value not in options:
         raise ValueError(f"`{name}` must be {' or '.join(map(repr, options))}, not {value!r}.")
     return value
+
+
+def by_name(models: object, kind: type) -> None:
+    if not (
+        isinstance(models, Mapping) and models and all(isinstance(x, kind) for x in models.values())
+    ):
+        raise ValueError(
+            f'Give the models by name, as in {{"A": a, "B": b}}, each a {kind.__name__}.'
+        )
 
 
 def number(name: str, value: object) -> Any:

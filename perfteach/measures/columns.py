@@ -62,7 +62,10 @@ def as_numbers(name: str, column: Column) -> Floats:
             at = next(i for i, value in enumerate(values) if type(value) in strange)
             what = "a missing value" if is_missing(values[at]) else "something that is no number"
             raise ValueError(f"`{name}` has {what}, {values[at]!r} ({row(at)}).")
-    numbers = column.astype(np.float64)
+    try:
+        numbers = column.astype(np.float64)
+    except OverflowError:
+        raise ValueError(f"`{name}` has a number that is too long for a float.") from None
     if not np.isfinite(numbers).all():
         at = int(np.argmin(np.isfinite(numbers)))
         found = "a missing value, NaN" if math.isnan(numbers[at]) else "an infinite value"

@@ -173,7 +173,7 @@ class Measures:
 F_BETA = Measure(
     "F-beta",
     (1 + BETA**2) * TP / ((1 + BETA**2) * TP + BETA**2 * FN + FP),
-    asks="How good are precision and recall together, when recall matters β times as much?",
+    asks="How good are precision and recall together, when a miss weighs β² false alarms?",
     also="F0.5, F1, F2",
     zero=ONLY_TN,
     key="f_beta",

@@ -45,13 +45,6 @@ def find_classes(columns: Mapping[str, Column]) -> list[Any]:
     for name, column in columns.items():
         for label in classes_in(name, column):
             home.setdefault(label, name)
-    kinds = {Real if isinstance(x, Real) else isinstance(x, str): x for x in reversed(home)}
-    if len(kinds) > 1:
-        clash = " but ".join(
-            f"`{home[x]}` has {x!r} ({type(x).__name__}; {first_row(columns[home[x]], x)})"
-            for x in kinds.values()
-        )
-        raise ValueError(f"The labels are of different types: {clash}. Convert them to one type.")
     fractions = [x for x in home if home[x] == "predicted" and isinstance(x, float) and x % 1]
     if fractions and not any(home[x] == "actual" and isinstance(x, float) and x % 1 for x in home):
         raise ValueError(
@@ -59,6 +52,13 @@ def find_classes(columns: Mapping[str, Column]) -> list[Any]:
             "which looks like a probability and not a class. For scores, use "
             "Scores(actual, score), whose .at(threshold) gives a confusion matrix."
         )
+    kinds = {Real if isinstance(x, Real) else isinstance(x, str): x for x in reversed(home)}
+    if len(kinds) > 1:
+        clash = " but ".join(
+            f"`{home[x]}` has {x!r} ({type(x).__name__}; {first_row(columns[home[x]], x)})"
+            for x in kinds.values()
+        )
+        raise ValueError(f"The labels are of different types: {clash}. Convert them to one type.")
     return list(home)
 
 
@@ -103,7 +103,9 @@ def two_classes(columns: Mapping[str, Column], positive: Any, negative: Any) -> 
         # A sample may hold negatives only; then the name just has to be believable.
         if len(others) > 1 or hint or isinstance(positive, str) != isinstance(found[0], str):
             raise ValueError(f"positive={positive!r} is not among the labels ({listed}).{hint}")
-    if negative is None and len(others) > 1:
+    if negative is None and {positive, *others} >= {0, 1} and positive in (0, 1):
+        negative = next(label for label in others if label == 1 - positive)
+    elif negative is None and len(others) > 1:
         # The stray is the rare label, wherever it stands.
         seen = Counter(label for column in columns.values() for label in column.tolist())
         negative = max(others, key=seen.__getitem__)

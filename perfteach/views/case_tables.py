@@ -32,7 +32,8 @@ def pair_grid(model: Scores) -> str:
             points, shade = "½", f"linear-gradient(to bottom right, #fff 50%, {AREA} 50%)"
         return Cell("", points, f"background:{shade};color:{INK};border:1px solid {RULE}")
 
-    positives, negatives = model.score[model.is_positive], model.score[~model.is_positive]
+    # The first positive goes at the bottom, so sorted scores lie as they do under the ROC curve.
+    positives, negatives = model.score[model.is_positive][::-1], model.score[~model.is_positive]
     rows = [[Cell("", ""), *(heading(model.negative, score) for score in negatives)]]
     rows += [[heading(model.positive, a), *(contest(a, b) for b in negatives)] for a in positives]
     return grid(rows, "c" * len(rows[0])).html

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from perfteach.measures import ConfusionMatrix, Scores
+from perfteach.measures.checks import by_name
 from perfteach.measures.curves import precision_recall
 from perfteach.views.markup import ACCENT, AREA, INK, RULE, short
 from perfteach.views.pictures import Mark, draw, legend, own_axes
@@ -59,12 +60,13 @@ def point_words(cm: ConfusionMatrix) -> str:
 def auc_words(model: Scores) -> str:
     if why := why_no_auc(model):
         return f"AUC undefined: {why}"
-    return f"AUC {short(model.auc)}" + (" (from hard labels: one real point)" if model.note else "")
+    return f"AUC {short(model.auc)}" + (" (hard labels)" if model.note else "")
 
 
 def plot_roc(model: Scores, ax: Axes | None, threshold: float | None) -> Axes:
     point = None if threshold is None else model.at(threshold)
     words = f"ROC curve for {model.positive}: {auc_words(model)}"
+    words += ". It has one real point; use scores for a whole curve" if model.note else ""
     ax = own_axes(ax, words + (f". The dot is at {point_words(point)}." if point else "."))
     roc_frame(ax)
     caption(ax, words)
@@ -74,15 +76,17 @@ def plot_roc(model: Scores, ax: Axes | None, threshold: float | None) -> Axes:
 
 def plot_roc_curves(models: Mapping[str, Scores], ax: Axes | None = None) -> Axes:
     """Draw the ROC curves of several models together, given as {name: Scores}."""
+    by_name(models, Scores)
     names = [f"{name}: {auc_words(model)}" for name, model in models.items()]
-    ax = own_axes(ax, f"ROC curves. {'; '.join(names)}.")
+    ax = own_axes(ax, f"ROC curves. {'; '.join(names)}.", size=(4.6, 4.2 + 0.2 * len(names)))
     roc_frame(ax)
     diagonal(ax).draw()
     lines = [
         ax.plot(model._outline.fpr, model._outline.tpr, dashes, color=colour)[0]
         for model, (colour, dashes) in zip(models.values(), cycle(MODELS))
     ]
-    legend(ax, lines, names, "lower right")
+    # Above the plot, because a curve may pass through any part of it.
+    legend(ax, lines, names, loc="lower left", bbox_to_anchor=(0, 1), frameon=False)
     return ax
 
 
@@ -97,7 +101,7 @@ def plot_precision_recall(model: Scores, ax: Axes | None) -> Axes:
     x, y = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
     ax.fill_between(x, y, step="pre", color=AREA)
     ax.step(x, y, where="pre", color=MODELS[0][0])
-    legend(ax, Mark(ax, "dashes", [0, 1], [baseline] * 2, RULE).draw(), [flat], "best")
+    legend(ax, Mark(ax, "dashes", [0, 1], [baseline] * 2, RULE).draw(), [flat], loc="best")
     return ax
 
 
@@ -108,7 +112,7 @@ def plot_calibration(model: Scores, ax: Axes | None, bins: int) -> Axes:
     ax = own_axes(ax, f"Calibration for {model.positive}. {pairs}.")
     unit_square(ax, "Mean probability in the bin", "Share actually positive")
     caption(ax, f"Calibration for {model.positive}. A larger dot holds more cases.")
-    legend(ax, diagonal(ax).draw(), ["Calibrated"], "upper left")
+    legend(ax, diagonal(ax).draw(), ["Calibrated"], loc="best")
     ax.plot(x, y, color=ACCENT)
     ax.scatter(x, y, 15 + 150 * table.cases / table.cases.max(), ACCENT, clip_on=False, zorder=5)
     return ax

@@ -22,7 +22,8 @@ def score_range(model: Scores) -> tuple[float, float, float]:
     low, high = float(model.score.min()), float(model.score.max())
     if low >= 0 and high <= 1 and high - low > 0.2:
         return 0, 1 if high < 1 else 1.01, 0.01
-    digits = 2 - math.floor(math.log10(2 * (high - low or abs(high) or 1)))
+    span = max(high - low or abs(high) or 1, abs(high) * 1e-12)  # a step must outlast rounding
+    digits = 2 - math.floor(math.log10(2 * span))
     step = 10.0**-digits
     return round(round(low, digits) - step, digits), round(round(high, digits) + step, digits), step
 
@@ -53,7 +54,9 @@ def distribution_frame(ax: Axes, model: Scores, edges: Floats, outcomes: bool) -
         ax.text(0.02, y, f"Actual {name}", transform=ax.transAxes, parse_math=False)
     if outcomes:
         cells = ["FN", "TN", "TP", "FP"]  # laid out as they lie about the threshold
-        legend(ax, [Patch(color=COLOURS[cell]) for cell in cells], cells, "lower right", columns=2)
+        legend(
+            ax, [Patch(color=COLOURS[cell]) for cell in cells], cells, loc="lower right", ncols=2
+        )
 
 
 def distribution_marks(

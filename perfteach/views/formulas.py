@@ -87,7 +87,7 @@ def explain(cm: ConfusionMatrix, name: str, beta: float | None = None) -> View:
     # The measures that it rests on come first, as they would on paper.
     needed = dict.fromkeys(term for term in measure.walk() if isinstance(term, Measure))
     lines = [worked(entry, known) for entry in needed]
-    words = f"{measure.asks} (Positive: {cm.positive}.)"
+    words = measure.asks + f" (Positive: {cm.positive}.)" * (cm.positive != "Positive")
     return View(
         "\n".join([f"{measure.name}. {printable(words)}", *(line.text for line in lines)]),
         f'<div style="margin:6px 0"><b>{escape(measure.name)}.</b> {escape(words)}</div>'
@@ -108,8 +108,8 @@ def lights(measure: Measure) -> dict[str, Light]:
         if cell not in cells(measure):
             found[cell] = Light("not used", f"background:#fff;color:{INK}")
             continue
-        below = "below the line" if top else "used"
-        caption, line = ("above and below", "3px solid") if cell in top else (below, "2px dashed")
+        below = "bottom only" if top else "used"
+        caption, line = ("top and bottom", "3px solid") if cell in top else (below, "2px dashed")
         found[cell] = Light(caption, f"{tinted(cell)};outline:{line} {INK};outline-offset:-4px")
     return found
 

@@ -96,10 +96,8 @@ def own_axes(ax: Axes | None, alt: str, size: tuple[float, float] = (4.6, 4.2)) 
     return ax
 
 
-def legend(
-    ax: Axes, handles: Sequence[Artist], names: Sequence[str], place: Any, columns: int = 1
-) -> None:
-    box = ax.legend(handles, ["-"] * len(names), loc=place, fontsize=9, ncols=columns)
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], **place: Any) -> None:
+    box = ax.legend(handles, ["-"] * len(names), fontsize=9, **place)
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set(text=name, parse_math=False)  # set late: matplotlib hides a name like "_old"
 

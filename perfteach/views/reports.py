@@ -1,4 +1,4 @@
-"""Whole reports. The two for tables follow the printout of R's caret package, line for line."""
+"""Whole reports. The two for tables follow the printout of R's caret package."""
 
 import math
 from collections.abc import Sequence
@@ -78,14 +78,17 @@ def positive_line(name: object) -> Line:
 
 def r_table(matrix: MulticlassMatrix) -> str:
     counts, names = matrix.counts, [printable(label) for label in matrix.labels]
-    side = max(len("Prediction"), *(2 + len(name) for name in names))
+    longest = max(map(len, names))
+    side = max(len("Prediction"), 2 + longest)
     digits = max(len(str(n)) for line in counts for n in line)
 
     def line(first: str, cells: Sequence[object]) -> str:
         pairs = zip(cells, names, strict=True)
         return first.ljust(side) + "".join(f" {x:>{max(digits, len(name))}}" for x, name in pairs)
 
-    body = [line(f"  {name}", row) for name, row in zip(names, counts, strict=True)]
+    body = [
+        line(name.ljust(longest).rjust(side), row) for name, row in zip(names, counts, strict=True)
+    ]
     top = ["Confusion Matrix and Statistics", "", " " * side + "Reference"]
     return "\n".join([*top, line("Prediction", names), *body])
 
@@ -135,19 +138,24 @@ def binary_report(cm: ConfusionMatrix) -> View:
     return stack(View(r_table(as_multiclass(cm)), matrix_table(cm).html), binary_printout(cm))
 
 
-def class_by_class(matrix: MulticlassMatrix, columns: dict[str, str]) -> View:
-    """A row for each class against the rest, then the three averages, then why any is undefined."""
-    rows: list[list[object]] = [["Class", *columns]]
-    for label in matrix.labels:
-        table = matrix.versus_rest(label)
-        rows.append([label, *(number(getattr(table, key)) for key in columns.values())])
-    reasons: dict[str, str] = {}
+def class_by_class(matrix: MulticlassMatrix, measures: dict[str, str]) -> View:
+    """Each class against the rest, then the three averages, then why any value is undefined."""
+    classes = [
+        [label, *(number(getattr(table, key)) for key in measures.values())]
+        for label in matrix.labels
+        for table in [matrix.versus_rest(label)]
+    ]
+    averages, notes = [], []
     for how in ("macro", "micro", "weighted"):
-        found = {name: average_and_reason(matrix, key, how) for name, key in columns.items()}
-        rows.append([f"{how.capitalize()} average", *(number(x) for x, _ in found.values())])
-        reasons |= {name: why for name, (_, why) in found.items() if why and how == "macro"}
-    notes = [paragraph(f"{name} is undefined {why}.") for name, why in reasons.items()]
-    return stack(grid(rows), *notes)
+        found = {name: average_and_reason(matrix, key, how) for name, key in measures.items()}
+        averages.append([f"{how.capitalize()} average", *(number(x) for x, _ in found.values())])
+        if how == "macro":
+            notes = [paragraph(f"{x} is undefined {why}.") for x, (_, why) in found.items() if why]
+    # A page scrolls downwards, so it gets a row for each class. Text has R's columns, in fives.
+    columns = [[f"Class: {label}", *values] for label, *values in classes]
+    blocks = [*(columns[i : i + 5] for i in range(0, len(columns), 5)), averages]
+    text = stack(*(grid(zip(["", *measures], *block, strict=True)) for block in blocks)).text
+    return stack(View(text, grid([["Class", *measures], *classes, *averages]).html), *notes)
 
 
 def multiclass_report(matrix: MulticlassMatrix) -> View:

@@ -52,7 +52,7 @@ def f_beta_plane(models: Mapping[str, ConfusionMatrix]) -> Scene[float]:
         ax.plot(cm.recall, cm.precision, shape, color=colour, ms=11)[0]
         for cm, (colour, _), shape in styled
     ]
-    legend(ax, dots, [str(name) for name in models], "lower left")
+    legend(ax, dots, [str(name) for name in models], loc="lower left")
 
     def equal_score(f: float, beta: float, colour: str) -> Mark:
         # F-beta is a weighted harmonic mean: 1/F = weight/recall + (1 - weight)/precision.
@@ -73,7 +73,7 @@ def f_beta_plane(models: Mapping[str, ConfusionMatrix]) -> Scene[float]:
         best = max((f for f in scores.values() if not math.isnan(f)), default=math.nan)
         ahead = " and ".join(str(name) for name, f in scores.items() if f == best) or "none"
         words = paragraph(f"Ahead at β = {short(beta)}: {ahead}.").html
-        words += paragraph("Every point on a model's dashed line has its score.").html
+        words += paragraph("A dashed line joins points with the same F-beta.").html
         marks = [equal_score(cm.f_beta(beta), beta, colour) for cm, (colour, _), _ in styled]
         table = grid(rows)
         return side_by_side(
@@ -151,7 +151,7 @@ def separation(widest: Scores) -> Scene[Scores]:
 
 
 def equal_sensitivity(models: Mapping[str, Scores]) -> Scene[Mapping[str, float]]:
-    canvas = Canvas(3.9, height=3.7)
+    canvas = Canvas(3.9, height=3.7 + 0.2 * len(models))
     (ax,) = canvas.axes
     curves.plot_roc_curves(models, ax)
 
@@ -209,7 +209,7 @@ def costs(model: Scores) -> Scene[tuple[float, float, float]]:
             for y in (0, 0.5, 1)
         ]
         rows = [["Choice", "Threshold", "Misses", "False alarms", "Share flagged", "Total cost"]]
-        habit = {"Habit": 0.5} if low <= 0.5 <= high else {}
+        habit = {"The usual 0.5": 0.5} if low <= 0.5 <= high else {}
         for name, cut in ({"Cheapest allowed (the dot)": best} | habit).items():
             cm = model.at(cut)
             share, cost = number(cm.detection_prevalence), short(error_cost(cm, 1, fn_cost))

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import perfteach as pt
+from perfteach.views.distributions import bin_edges, heights, score_range
+from perfteach.views.markup import COLOURS
+from perfteach.views.pictures import Canvas, Mark
+
+NAMES = ["<b>$x$</b>", "_=1+1 $\\nonsense$"]
+ODD = pt.Scores(NAMES * 3, [0.9, 0.2, 0.4, 0.5, 0.7, 0.1], positive=NAMES[0])
+PLOTS = {
+    "table": lambda ax: ODD.at(0.5).plot(ax),
+    "heat map": lambda ax: pt.MulticlassMatrix.from_labels(NAMES, NAMES).plot(ax),
+    "roc": lambda ax: ODD.plot_roc(ax, threshold=0.5),
+    "models": lambda ax: pt.plot_roc_curves(dict.fromkeys(NAMES, ODD), ax),
+    "precision-recall": ODD.plot_precision_recall,
+    "distributions": lambda ax: ODD.plot_distributions(ax, threshold=0.5),
+    "calibration": ODD.plot_calibration,
+}
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+@pytest.mark.parametrize("plot", PLOTS.values(), ids=PLOTS)
+def test_a_plot_uses_the_axes_given_and_keeps_names_as_text(plot, ax):
+    assert plot(ax) is ax
+    ax.figure.draw_without_rendering()
+    named = [text for text in ax.figure.findobj(Text) if NAMES[0] in text.get_text()]
+    assert named
+    assert not any(text.get_parse_math() for text in named)
+    assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize("plot", PLOTS.values(), ids=PLOTS)
+def test_a_plot_of_its_own_has_alt_text(plot):
+    figure = plot(None).figure
+    pyplot.close(figure)
+    alt = figure._repr_html_().split('"')[1]
+    assert "&lt;b&gt;$x$" in alt
+    assert any(map(str.isdigit, alt))
+
+
+def test_the_roc_plot_is_the_curve(ax):
+    model = pt.examples.car_scores
+    _, curve, dot = model.plot_roc(ax, threshold=0.5).lines
+    np.testing.assert_array_equal(curve.get_data(), [model.roc.fpr, model.roc.tpr])
+    assert dot.get_xydata().tolist() == [[0.22, 0.7]]
+
+
+def test_a_long_curve_is_drawn_with_few_points_that_keep_its_area(ax):
+    rng = np.random.default_rng(0)
+    actual = rng.random(200_000) < 0.01
+    model = pt.Scores(actual, rng.normal(actual))
+    x, y = model.plot_roc(ax).lines[1].get_data()
+    assert len(x) < 2300
+    assert (x[0], y[0], x[-1], y[-1]) == (0, 0, 1, 1)
+    assert np.trapezoid(y, x) == pytest.approx(model.auc, abs=1e-3)
+
+
+def test_the_shaded_areas_are_the_four_rates(ax):
+    pt.examples.car_scores.plot_distributions(ax, threshold=0.5)
+    areas = {to_hex(p.get_facecolor()): np.trapezoid(*p.get_xy().T[::-1]) for p in ax.patches}
+    shares = {cell: abs(areas[colour]) / 0.05 for cell, colour in COLOURS.items()}
+    assert shares == pytest.approx({"TP": 0.7, "FN": 0.3, "FP": 0.22, "TN": 0.78})
+
+
+@pytest.mark.parametrize(
+    "scores", [[0, 1], [5, 5], [0, 0], [-44, -12], [1e-9, 3e-9], [1e9, 1e9 + 1], [0.3, 0.3 + 1e-16]]
+)
+def test_every_score_falls_in_a_bin_and_below_the_top_threshold(scores):
+    model = pt.Scores([0, 1], scores)
+    low, high, _ = score_range(model)
+    assert low <= min(scores) <= max(scores) < high
+    assert [side.sum() for side in heights(model, bin_edges(model))] == [1, -1]
+
+
+def test_a_live_mark_lands_where_matplotlib_would_draw_it():
+    canvas = Canvas(4, height=3)
+    (ax,) = canvas.axes
+    canvas.still_part()
+    box = ax.get_window_extent()
+    svg = canvas.overlay([Mark(ax, "dot", [1], [1])], "the top right corner")
+    assert f'cx="{box.x1:.1f}" cy="{3 * 96 - box.y1:.1f}"' in svg
