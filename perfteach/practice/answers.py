@@ -15,7 +15,9 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
-from perfteach.measures import ConfusionMatrix
+import numpy as np
+
+from perfteach.measures import ConfusionMatrix, MulticlassMatrix
 
 CELLS = ("tp", "fp", "fn", "tn")
 MAX_ITEMS, MAX_DEPTH, MAX_TEXT, MAX_WHOLE = 500, 5, 200, 10**18
@@ -51,14 +53,18 @@ def _attempt(function: Callable[..., object], *arguments: object) -> dict[str, A
 
 
 def _plain(value: Any, room: Iterator[int], depth: int = 0) -> Any:
-    if next(room, None) is None or depth > MAX_DEPTH:
+    is_array = hasattr(value, "__array__")  # numpy, pandas or polars
+    too_large = is_array and np.asarray(value).size > MAX_ITEMS
+    if too_large or next(room, None) is None or depth > MAX_DEPTH:
         raise ValueError("this holds far more values than the question asks for")
     if value is ...:
         raise Blank
     if isinstance(value, ConfusionMatrix):
         value = {cell: getattr(value, cell) for cell in CELLS}
-    elif hasattr(value, "tolist"):  # numpy and pandas
-        value = value.tolist()
+    elif isinstance(value, MulticlassMatrix):
+        value = value.counts
+    elif is_array:
+        value = np.asarray(value).tolist()
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
@@ -80,7 +86,7 @@ def _plain(value: Any, room: Iterator[int], depth: int = 0) -> Any:
 
 def quote(value: object) -> str:
     """A short copy of plain data, to show back to the student."""
-    text = "undefined" if value == "nan" else repr(value)
+    text = f"math.{value}" if value in ("nan", "inf") else repr(value)
     return f"`{text if len(text) <= 80 else text[:77] + '...'}`"
 
 

@@ -125,7 +125,7 @@ class Number(Task):
                 return mistake.mark(number)
         if self.decimals and (slip := self._slip(number, self.decimals)):
             return slip
-        return Mark(WRONG, "That is no mistake this sheet knows. Go through your steps again.")
+        return Mark(WRONG, "The sheet cannot tell what went wrong. Go through your steps again.")
 
     def _slip(self, number: float, decimals: int) -> Mark | None:
         """A known method, written down with the wrong scale or too few digits."""

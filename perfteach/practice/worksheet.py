@@ -13,7 +13,7 @@ from perfteach.practice.catalogue import load
 from perfteach.practice.draw import student_id
 from perfteach.practice.questions import Questions
 from perfteach.practice.tasks import RIGHT, UNANSWERED, WRONG, Choice, Mark
-from perfteach.views.markup import View
+from perfteach.views.markup import View, grid
 
 NO_ID = (
     "Put your id in `STUDENT` at the top and run the sheet again. "
@@ -70,7 +70,7 @@ class Sheet:
             rows.append([f"{number}. {question.title}", verdict, earned])
         total = sum(mark.points for mark in self._marks.values())
         heading = f"Your score so far: {total} of {pages.points(self.questions.points)}."
-        self._display(pages.table(rows), pages.notice(heading, "", pages.PLAIN))
+        self._display(grid(rows, "llr"), pages.notice(heading, "", pages.PLAIN))
 
     def __repr__(self) -> str:
         whose = f"the numbers for {self.student}" if self.student else "no id yet"

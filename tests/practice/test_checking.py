@@ -8,6 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -83,6 +85,7 @@ def test_other_numbers(answer, right, options):
         ("1/2 + 3/8", "form of the answer"),
         (pt.ConfusionMatrix, "form of the answer"),
         (range(10**12), "error in the code"),
+        (np.broadcast_to(0.875, 10**12), "error in the code"),
         ("8" * 10**6, "error in the code"),
         pytest.param(10**5000, "error in the code", id="huge"),
     ],
@@ -147,12 +150,26 @@ def test_any_table_that_fits_is_right_in_either_form():
         ({"tp": 1, "fp": 2, "fn": 3}, "Name the four counts"),
         ({"tp": 1.5, "fp": 2, "fn": 3, "tn": 4}, "TP is `1.5`. A count is a whole number"),
         ({"tp": 1, "fp": -2, "fn": 3, "tn": 4}, "FP is `-2`"),
-        ({"tp": 1, "fp": 2, "fn": math.nan, "tn": 4}, "FN is `undefined`"),
+        ({"tp": 1, "fp": 2, "fn": math.nan, "tn": 4}, "FN is `math.nan`"),
         ({"tp": 0, "fp": 0, "fn": 0, "tn": 0}, "Your table has 0 real fires"),
     ],
 )
 def test_a_table_that_is_no_table(answer, words):
     assert words in rates("sensitive_but_wrong", answer).feedback
+
+
+@pytest.mark.parametrize("form", [tuple, np.array, pd.Series, pl.Series, iter])
+def test_scores_in_any_column(form):
+    task = load("auc")["exact_scores"].draw("s1024")
+    assert task.mark(pack(form(task.answer))).status == RIGHT
+    assert "a list of 9 numbers" in task.mark(pack(form(task.answer[1:]))).feedback
+
+
+def test_a_larger_table_in_any_form():
+    task = load("many-classes")["neglected"].draw("s1024")
+    rows = np.array(task.answer)
+    for answer in (rows, pt.MulticlassMatrix(rows.T, ["a", "b", "c"], rows="actual")):
+        assert task.mark(pack(answer)).status == RIGHT
 
 
 def negatives(actual, predicted):

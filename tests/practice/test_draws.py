@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from perfteach import ConfusionMatrix
+from perfteach import ConfusionMatrix, MulticlassMatrix
 from perfteach.practice import Choice, Construct, Function, Number
 from perfteach.practice.answers import CELLS, pack
 from perfteach.practice.catalogue import SHEETS, load
@@ -129,6 +129,34 @@ def test_functions(question):
             assert (mark.status, mark.mistake) == (WRONG, mistake.name), student
         if task.bug:
             assert task.mark(pack(task.bug, task.inputs)).status == UNANSWERED
+
+
+def table_of(task):
+    return MulticlassMatrix(task.given["table"], ["a", "b", "c"], rows="predicted")
+
+
+def largest_auc_loses(task):
+    auc, fpr = task.given["auc"], task.given["fpr"]
+    return max(auc, key=auc.get) == max(fpr, key=lambda model: fpr[model][-1])
+
+
+CLAIMS = {
+    "predictive-values:screening": lambda task: task.answer < 0.5,
+    "full-report:by_luck": lambda task: task.answer > 0.05,
+    "auc:fewest_alarms": largest_auc_loses,
+    "log-loss:one_loss": lambda task: task.answer > 1,
+    "log-loss:overconfidence": lambda task: task.answer > 0.15,
+    "many-classes:macro_f1": lambda task: task.answer < table_of(task).accuracy - 0.05,
+    "many-classes:graded_kappa": lambda task: task.answer > table_of(task).kappa,
+    "choosing-a-measure:break_even": lambda task: task.answer < 0.4,
+}
+
+
+@pytest.mark.parametrize("key", CLAIMS)
+def test_what_the_feedback_says_of_the_numbers_is_true_for_every_id(key):
+    sheet, name = key.split(":")
+    question = load(sheet)[name]
+    assert [student for student in IDS if not CLAIMS[key](question.draw(student))] == []
 
 
 @questions_of(object)

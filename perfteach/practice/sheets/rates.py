@@ -14,7 +14,7 @@ def sensitivity(draw: Draw) -> Number:
     instead = c.mixups(m, "sensitivity")
     return Number(
         "A clinic tries a quick throat swab against a slow laboratory test that shows who is "
-        "really ill. Ill is the positive class.",
+        "really ill. Being ill is the positive class.",
         c.lecture_table(m, "ill", "well"),
         "What is the swab's sensitivity?",
         given=c.lecture_rows(m),
