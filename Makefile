@@ -30,7 +30,7 @@ site: _build/site-installed  ## Lessons, slides and sheets as a static site in _
 
 lite: _build/site-installed  ## The same site, with lessons and sheets that run in the browser
 	rm -rf _site
-	$(SITE_BIN)/python docs/site/build.py _site --lite
+	$(SITE_BIN)/python docs/site/build.py _site --lite $(if $(PYODIDE),--pyodide "$(PYODIDE)")
 
 test-site: .venv/tests-installed _build/site-installed  ## Needs Chromium and npm
 	$(BIN)/pytest docs/site/tests

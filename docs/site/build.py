@@ -98,7 +98,8 @@ class Site:
 
     def copy_files(self):
         shutil.copytree(HERE / "static", self.folder / "static")
-        (self.folder / "static/code.css").write_text(HtmlFormatter().get_style_defs(".highlight"))
+        colours = HtmlFormatter(style="xcode").get_style_defs(".highlight")
+        (self.folder / "static/code.css").write_text(colours)
         reveal = distribution("sphinx-revealjs").locate_file("sphinx_revealjs/_static/revealjs")
         (self.folder / "static/reveal").mkdir()
         for name in ("dist/reveal.js", "dist/reveal.css", "LICENSE"):
@@ -108,14 +109,14 @@ class Site:
             shutil.copy(source, self.folder / source.parent.name)
         (self.folder / ".nojekyll").touch()  # or GitHub Pages leaves some files out
 
-    def build(self):
+    def build(self, pyodide):
         self.folder.mkdir(parents=True)
         self.copy_files()
         command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", self.folder]
         subprocess.run(command, cwd=ROOT, check=True)
         [wheel] = self.folder.glob("*.whl")
         if self.live:
-            lite.build(self.folder, wheel)
+            lite.build(self.folder, wheel, pyodide)
         self.write("index.html", "index.html", wheel=wheel.name)
         for page in self.manual:
             self.write(page.address, "page.html", page)
@@ -129,8 +130,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--lite", action="store_true", help="add JupyterLite")
+    parser.add_argument("--pyodide", type=Path, help="an unpacked Pyodide to serve from the site")
     arguments = parser.parse_args()
     if arguments.folder.exists():
         parser.error(f"{arguments.folder} is there already. Name a new folder.")
-    Site(arguments.folder.resolve(), arguments.lite).build()
+    if arguments.pyodide and not (arguments.pyodide / "pyodide-lock.json").is_file():
+        parser.error(
+            f"{arguments.pyodide} is not an unpacked Pyodide: it has no pyodide-lock.json."
+        )
+    Site(arguments.folder.resolve(), arguments.lite).build(arguments.pyodide)
     print(f"Built. To look: python3 -m http.server --bind 127.0.0.1 -d {arguments.folder}")

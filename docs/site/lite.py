@@ -19,11 +19,13 @@ FROM_PYPI = ["comm==0.2.3", "et_xmlfile==2.0.0", "ipywidgets==8.1.9", "openpyxl=
 WHEELS_FROM_KERNEL = "../../../../pypi"
 
 
-def build(site, wheel):
+def build(site, wheel, pyodide):
     with TemporaryDirectory() as scratch:
         source = Path(scratch)
         for part in ("notebooks", "exercises"):
             shutil.copytree(site / part, source / "files" / part)
+        if pyodide:
+            shutil.copytree(pyodide, source / "static/pyodide")
         download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--dest=pypi"]
         subprocess.run([sys.executable, "-m", *download, *FROM_PYPI], cwd=source, check=True)
         shutil.copy(wheel, source / "pypi")
@@ -38,4 +40,6 @@ def build(site, wheel):
         (source / "jupyter-lite.json").write_text(json.dumps(config))
         options = [f"--output-dir={site / 'lite'}", "--apps=lab", "--no-sourcemaps"]
         command = [sys.executable, "-m", "jupyterlite_core", "build", *options]
-        subprocess.run(command, cwd=source, check=True, stdout=subprocess.DEVNULL)
+        done = subprocess.run(command, cwd=source, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"{done.stdout}{done.stderr}JupyterLite could not be built.")

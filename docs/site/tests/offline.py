@@ -1,0 +1,67 @@
+"""A Pyodide that needs no network: npm's runtime, and wheels from PyPI.
+
+PyPI has no scipy or matplotlib for the browser, so this Pyodide goes without them.
+"""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+
+from packaging.utils import canonicalize_name
+
+VERSION = "314.0.8"
+PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
+WANTED = ["micropip", "ipython", "jedi", "numpy", "charset-normalizer"]
+LACKING = ["matplotlib", "scipy"]
+REAL_LOCK = "real-lock.json"
+
+
+def with_dependencies(names, packages):
+    for name in map(canonicalize_name, names):
+        yield name
+        yield from with_dependencies(packages[name]["depends"], packages)
+
+
+def pyodide(cache):
+    folder = cache / f"pyodide-{VERSION}"
+    if (folder / REAL_LOCK).exists():  # written last
+        return folder
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    subprocess.run(["npm", "pack", "--silent", f"pyodide@{VERSION}"], cwd=cache, check=True)
+    with tarfile.open(cache / f"pyodide-{VERSION}.tgz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (folder / member.name.split("/")[-1]).write_bytes(archive.extractfile(member).read())
+    real = (folder / "pyodide-lock.json").read_text()
+    lock = json.loads(real)
+    kept = {x: lock["packages"][x] for x in with_dependencies(WANTED, lock["packages"])}
+    # Pyodide's own versions, but for numpy, whose first browser wheels on PyPI are later.
+    pins = [x if x == "numpy" else f"{x}=={kept[x]['version']}" for x in kept]
+    download = ["pip", "download", "--quiet", "--pre", "--no-deps", "--only-binary=:all:"]
+    subprocess.run([sys.executable, "-m", *download, *PLATFORM, *pins], cwd=folder, check=True)
+    for wheel in folder.glob("*.whl"):
+        name, version = wheel.name.split("-")[:2]
+        digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+        kept[canonicalize_name(name)].update(file_name=wheel.name, version=version, sha256=digest)
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock | {"packages": kept}))
+    (folder / REAL_LOCK).write_text(real)
+    return folder
+
+
+def kernel_settings(config):
+    plugins = config["jupyter-config-data"]["litePluginSettings"]
+    return plugins["@jupyterlite/pyodide-kernel-extension:kernel"]
+
+
+def do_without_lacking(lite):
+    """The one change that the tests make to a built site. Returns the list as it was built."""
+    file = lite / "jupyter-lite.json"
+    config = json.loads(file.read_text())
+    options = kernel_settings(config)["loadPyodideOptions"]
+    built = options["packages"]
+    options["packages"] = [x for x in built if x not in LACKING]
+    file.write_text(json.dumps(config))
+    return built
