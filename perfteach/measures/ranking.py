@@ -21,7 +21,7 @@ def half_wins(players: Floats, sorted_opponents: Floats) -> Column:
     """For each player, 2 for every opponent with a lower score and 1 for every tie."""
     below = sorted_opponents.searchsorted(players, "left")
     below += sorted_opponents.searchsorted(players, "right")
-    return below
+    return below.astype(np.int64, copy=False)  # in a browser it has 32 bits, too few for the sum
 
 
 def placements(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:

@@ -88,7 +88,7 @@ class Scores:
 
     def _counts(self, thresholds: float | Floats) -> dict[str, Any]:
         positives, negatives = self._sorted
-        fn, tn = positives.searchsorted(thresholds), negatives.searchsorted(thresholds)
+        fn, tn = (x.searchsorted(thresholds).astype(np.int64) for x in (positives, negatives))
         return {"tp": len(positives) - fn, "fp": len(negatives) - tn, "fn": fn, "tn": tn}
 
     def at(self, threshold: float) -> ConfusionMatrix:

@@ -40,7 +40,7 @@ def pair_grid(model: Scores) -> str:
 
 
 def pair_sum(model: Scores) -> str:
-    pairs = int(model.is_positive.sum() * (~model.is_positive).sum())
+    pairs = int(model.is_positive.sum()) * int((~model.is_positive).sum())
     if not pairs:
         return paragraph("AUC is undefined: with one class there are no pairs.").html
     points = short(round(2 * model.auc * pairs) / 2)
