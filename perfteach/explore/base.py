@@ -40,7 +40,7 @@ def replace_earlier_run(explorer: "Explorer[Any]") -> None:
     shell: Any = get_ipython()
     if shell is None:
         return
-    request = getattr(shell, "parent_header", {})
+    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
     cell = request.get("metadata", {}).get("cellId") or shell.user_ns["In"][-1]
     run, made = _made_by.get(cell, (shell.execution_count, []))
     while made and run != shell.execution_count:
