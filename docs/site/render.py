@@ -14,14 +14,19 @@ def slug(heading):
     return re.sub(r"[^\w-]", "", heading.strip().lower().replace(" ", "-"))
 
 
+def mathml(tex, display):
+    # Browsers leave no space round a sign that has only <mtext> beside it.
+    return convert(tex, display=display).replace("mtext>", "mi>")
+
+
 class Renderer(IPythonRenderer):
     """Formulas become MathML, which browsers draw with no script."""
 
     def block_math(self, body):
-        return convert(body, display="block")
+        return mathml(body, "block")
 
     def inline_math(self, body):
-        return convert(body)
+        return mathml(body, "inline")
 
 
 def markdown(text):
@@ -44,6 +49,8 @@ def lesson(path, slides=False):
     for cell in notebook.cells:
         if cell.cell_type == "code":  # a live explorer is saved as an empty output
             cell.outputs = [x for x in cell.outputs if x.get("data") != {"text/plain": ""}]
+        else:  # a page has no Run menu
+            cell.source = re.sub(r" Begin with Run ▸ Run All Cells\.", "", cell.source)
     exporter = (SlidesExporter if slides else HTMLExporter)(
         template_file="base.html.j2",
         filters={"markdown2html": markdown},

@@ -7,7 +7,7 @@ from pathlib import Path
 import offline
 import pytest
 
-from tests.browser.lab import PATIENCE, chromium
+from tests.browser.lab import chromium
 
 ROOT = Path(__file__).parents[3]
 
@@ -65,15 +65,5 @@ def browser():
 
 @pytest.fixture
 def page(browser, url):
-    """A tab in a new profile. A request to any other host is stopped, and fails the test."""
-    outside = []
-
-    def stop(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(PATIENCE)
-        context.route(lambda address: not address.removeprefix("blob:").startswith(url), stop)
-        yield context.new_page()
-    assert outside == []
+    with offline.tab(browser, url) as page:
+        yield page

@@ -9,12 +9,14 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from contextlib import contextmanager
 
 from packaging.utils import canonicalize_name
 
 VERSION = "314.0.8"
 PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
 WANTED = ["micropip", "ipython", "jedi", "numpy", "charset-normalizer"]
+PATIENCE = 240_000  # ms; Python is slow to start in a browser on a busy machine
 LACKING = ["matplotlib", "scipy"]
 REAL_LOCK = "real-lock.json"
 
@@ -65,3 +67,19 @@ def do_without_lacking(lite):
     options["packages"] = [x for x in built if x not in LACKING]
     file.write_text(json.dumps(config))
     return built
+
+
+@contextmanager
+def tab(browser, url):
+    """A tab in a new profile. A request to any other host is stopped, and fails the test."""
+    outside = []
+
+    def stop(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(PATIENCE)
+        context.route(lambda address: not address.removeprefix("blob:").startswith(url), stop)
+        yield context.new_page()
+    assert outside == []

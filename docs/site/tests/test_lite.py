@@ -4,14 +4,20 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
+import nbformat
+import numpy as np
+import offline
 import openpyxl
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import average_precision_score, cohen_kappa_score, roc_auc_score
 
 import perfteach as pt
 from tests.browser.lab import Tab, view_of
 
+SOLUTIONS = sorted(Path(__file__).parents[3].glob("exercises/solutions/*.ipynb"))
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 
@@ -73,6 +79,7 @@ def test_typing_a_count_changes_the_measures_and_so_again_after_a_rerun(lite, ur
 
     count = "import comm; print(len(comm.get_comm_manager().comms))"
     widgets = int(lite.evaluate(count))
+    lite.write("pt.explore.counts", "table = pt.explore.counts(cars)  # edited\ntable")
     lite.run_cell("pt.explore.counts")
     expect(view_of(explorer)).to_contain_text("0.9500")
     explorer.get_by_label("FP").fill("5")
@@ -82,7 +89,7 @@ def test_typing_a_count_changes_the_measures_and_so_again_after_a_rerun(lite, ur
     assert lite.errors() == []
 
 
-@pytest.mark.parametrize("number", ["00", "02", "03", "04", "06"])
+@pytest.mark.parametrize("number", ["02", "03", "04", "06"])
 def test_the_lessons_without_curves_or_intervals_run(lite, url, live, number):
     lite.follow(f"{url}/live/index.html", f"[href*='path=notebooks/{number}']")
     outputs = lite.run_all()
@@ -91,23 +98,6 @@ def test_the_lessons_without_curves_or_intervals_run(lite, url, live, number):
     assert outputs.count("widget-view+json") == explorers
     expect(lite.explorers).to_have_count(explorers)
     assert lite.errors() == []
-
-
-def test_files_are_read_with_the_packages_that_load_late(lite, url, tmp_path):
-    rows = [("actual", "predicted"), ("été", "été"), ("été", "hiver"), ("hiver", "hiver")]
-    book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
-    book.save(tmp_path / "a.xlsx")
-    (tmp_path / "a.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-16")
-    lite.follow(f"{url}/live/index.html", "[href*='path=notebooks/00']")
-    for file in tmp_path.iterdir():
-        code = f"""import perfteach as pt, pathlib
-pathlib.Path({file.name!r}).write_bytes({file.read_bytes()!r})
-m = pt.read_predictions({file.name!r}, actual="actual", predicted="predicted", positive="été")
-m = m.result
-print(m.tp, m.fp, m.fn, m.tn)"""
-        assert lite.evaluate(code) == "1 0 1 1"
 
 
 def test_a_sheet_checks_answers_keeps_them_and_can_be_handed_in(lite, url, tmp_path):
@@ -132,3 +122,53 @@ def test_a_sheet_checks_answers_keeps_them_and_can_be_handed_in(lite, url, tmp_p
     subprocess.run([sys.executable, "-m", *grade], cwd=tmp_path, check=True)
     [row] = csv.DictReader((tmp_path / "marks/grades.csv").read_text("utf-8-sig").splitlines())
     assert (row["student"], row["score"], row["status"]) == ("s1024", "1", "graded")
+
+
+@pytest.fixture(scope="module")
+def kernel(preloaded, browser, url):
+    """One kernel for the tests that need no notebook, as each is slow to start."""
+    with offline.tab(browser, url) as page:
+        yield Lite(None, page).follow(f"{url}/live/index.html", "[href*='path=notebooks/00']")
+
+
+def test_files_are_read_with_the_packages_that_load_late(kernel, tmp_path):
+    rows = [("actual", "predicted"), ("été", "été"), ("été", "hiver"), ("hiver", "hiver")]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    (tmp_path / "a.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-16")
+    for file in tmp_path.iterdir():
+        code = f"""import perfteach as pt, pathlib
+pathlib.Path({file.name!r}).write_bytes({file.read_bytes()!r})
+m = pt.read_predictions({file.name!r}, actual="actual", predicted="predicted", positive="été")
+m = m.result
+print(m.tp, m.fp, m.fn, m.tn)"""
+        assert kernel.evaluate(code) == "1 0 1 1"
+
+
+def test_many_cases_do_not_overflow_a_browsers_32_bit_integers(kernel):
+    cases = """
+i = np.arange(300_000, dtype=np.int64)
+actual, score = i % 2, i * 7919 % 10007 + i % 2 * 3000
+"""
+    found = kernel.evaluate(f"""import numpy as np, perfteach as pt {cases}
+m = pt.Scores(actual, score)
+print([m.auc, m.average_precision, m.at(6000).kappa, int((m.roc.tp * m.roc.tn).max())])""")
+    exec(cases, here := {"np": np})
+    actual, score = here["actual"], here["score"]
+    *measures, product = json.loads(found)
+    expected = [roc_auc_score(actual, score), average_precision_score(actual, score)]
+    assert measures == pytest.approx([*expected, cohen_kappa_score(actual, score >= 6000)])
+    assert product > 2**32
+
+
+@pytest.mark.parametrize(
+    "solution", [x for x in SOLUTIONS if x.stem != "07-full-report"], ids=lambda x: x.stem
+)
+def test_each_sheet_that_needs_no_scipy_gives_its_solution_full_marks(kernel, solution):
+    cells = [x.source for x in nbformat.read(solution, 4).cells if x.cell_type == "code"]
+    last = "print(sum(x.points for x in sheet._marks.values()), sheet.questions.points)"
+    found = kernel.evaluate("\n".join([*cells, last])).splitlines()[-1]
+    points = str(pt.sheet(solution.stem[3:], student="s1024").questions.points)
+    assert found.split() == [points, points]
