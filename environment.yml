@@ -8,7 +8,6 @@ dependencies:
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
-  - nbformat>=5.10
   - numpy>=2.0
   - openpyxl>=3.1
   - psutil>=5.9

@@ -43,6 +43,8 @@ def open_lab(folder: Path) -> int:
 
     root = folder.resolve()
     options = [f"--ServerApp.root_dir={root}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    # Jupyter drops a message over 10 MB in silence, and an upload is one message.
+    options.append('--ServerApp.tornado_settings={"websocket_max_message_size": 510000000}')
     # Root is the only user in many containers, and JupyterLab would otherwise refuse to start.
     LabApp.launch_instance(argv=[*options, "--allow-root"])  # type: ignore[no-untyped-call]
     return 0

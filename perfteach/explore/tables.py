@@ -16,7 +16,7 @@ from perfteach.views import count_scenes as scenes
 from perfteach.views.formulas import each_measure, explain, lights
 from perfteach.views.pictures import Paint
 from perfteach.views.reports import binary_printout
-from perfteach.views.tables import LAYOUTS, NAMES, matrix_table, multiclass_table
+from perfteach.views.tables import LAYOUTS, NAMES, ROOMY, matrix_table, multiclass_table
 
 PRESETS = {
     "Cars": examples.cars,
@@ -130,7 +130,7 @@ def classes(
     Say `ordered=True` if the classes are grades on a scale, to see weighted kappa too.
     """
     k = len(matrix.labels)
-    at_most(8, "classes", k)
+    at_most(ROOMY, "classes", k)
     boxes = {
         (i, j): count_box(f"Row {i}, column {j}", n).add_class("pt-unseen-label")
         for i, line in enumerate(matrix.counts, 1)

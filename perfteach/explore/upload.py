@@ -20,8 +20,8 @@ from perfteach.views.pictures import Paint
 # By default Jupyter's server drops a larger message from a page, and tells nobody.
 WELCOME = (
     "Choose a CSV, TSV or xlsx file. It needs a header, then one row for each case with the actual "
-    "class and the model's predicted class or score. A file over 10 MB may not arrive: if its "
-    "name does not appear here, use pt.read_predictions instead."
+    "class and the model's predicted class or score. If a large file's name does not appear "
+    "here, the Jupyter server dropped it: use pt.read_predictions instead."
 )
 NEXT = "Choose the column of actual classes and the column of predictions. The file starts:"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import perfteach
 from perfteach.files.cases import CaseReader
 from perfteach.files.classes import Classes
 from perfteach.files.spellings import Spellings
@@ -29,9 +30,7 @@ class Predictions:
 
         For probabilities, the threshold is 0.5 unless you give another.
         """
-        from perfteach.views.summary import file_report
-
-        return file_report(self, threshold)
+        return perfteach.views.summary.file_report(self, threshold)
 
     def _repr_html_(self) -> str:
         return self.report()._repr_html_()

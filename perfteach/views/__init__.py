@@ -1,5 +1,5 @@
 """A value in, HTML or a figure out. Nothing here keeps state, and matplotlib loads on first use."""
 
-from perfteach.views import curves, distributions, formulas, heatmaps, reports, tables
+from perfteach.views import curves, distributions, formulas, heatmaps, reports, summary, tables
 
-__all__ = ["curves", "distributions", "formulas", "heatmaps", "reports", "tables"]
+__all__ = ["curves", "distributions", "formulas", "heatmaps", "reports", "summary", "tables"]

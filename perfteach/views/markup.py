@@ -99,7 +99,7 @@ class Cell:
     style: str = ""
 
 
-def grid(rows: Iterable[Sequence[object]], align: str = "") -> View:
+def grid(rows: Iterable[Sequence[object]], align: str = "", padding: str = "3px 10px") -> View:
     """A table whose first row and first column are headings. `align` has l, c or r a column."""
     table = [[x if isinstance(x, Cell) else Cell(str(x), escape(x)) for x in row] for row in rows]
     align = (align or "l").ljust(len(table[0]), "r")
@@ -116,7 +116,7 @@ def grid(rows: Iterable[Sequence[object]], align: str = "") -> View:
     def html_cell(cell: Cell, i: int, j: int) -> str:
         tag = "th" if cell.html and 0 in (i, j) else "td"
         side = {"l": "left", "c": "center", "r": "right"}[align[j]]
-        style = f"padding:3px 10px;text-align:{side};"
+        style = f"padding:{padding};text-align:{side};"
         style += f"border-bottom:1px solid {RULE};" if i == 0 else "font-weight:normal;" * (j == 0)
         return f'<{tag} style="{style}{cell.style}">{cell.html}</{tag}>'
 

@@ -29,6 +29,7 @@ NAMES = {
 }
 # The lecture's layout, and scikit-learn's: actual classes in rows, and negative first.
 LAYOUTS = {"predicted": [["TP", "FP"], ["FN", "TN"]], "actual": [["TN", "FP"], ["FN", "TP"]]}
+ROOMY = 8  # with more classes than this, a table is set tight to fit the page
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ def with_totals(
         lines.append([heading(down, label), *line, short(sum(numbers))])
     totals = [sum(column) for column in zip(*counts, strict=True)]
     lines.append([Cell("Total", "<b>Total</b>"), *map(short, totals), short(sum(totals))])
-    return grid(lines, align="r" + "c" * len(labels))
+    if len(labels) <= ROOMY:
+        return grid(lines, align="r" + "c" * len(labels))
+    lines[0] = [f"{down} ↓ {across} →", *labels, "Total"]
+    lines[1:-1] = [[label, *line[1:]] for label, line in zip(labels, lines[1:], strict=False)]
+    return grid(lines, align="r" + "c" * len(labels), padding="2px 4px")
 
 
 def matrix_table(

@@ -40,6 +40,7 @@ def serious_faults(page):
 def test_every_explorer_moves_and_axe_finds_nothing_serious(lab, path):
     code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     lab.open(f"notebooks/{path.name}")
+    expect(lab.page.locator(".pt").last).to_be_visible()
     assert serious_faults(lab.page) == []  # the pictures, before anything has run
     lab.run_all()
     expect(lab.explorers).to_have_count(sum("pt.explore." in source for source in code))

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import cohen_kappa_score
 
 import perfteach as pt
 from tests.browser.lab import drag, view_of
@@ -15,7 +16,10 @@ def test_typing_a_count_changes_kappa_and_the_next_cell(lab, app):
     kappa = explorer.locator(".pt-kappa b")
     expect(kappa).to_have_text("0.9000")
     explorer.get_by_label("FN", exact=True).fill("5")
-    expect(kappa).to_have_text("0.5342")  # scikit-learn's cohen_kappa_score
+    counts = [10, 1, 5, 9]
+    expected = cohen_kappa_score([1, 0, 1, 0], [1, 1, 0, 0], sample_weight=counts)
+    expect(kappa).not_to_have_text("0.9000")
+    assert float(kappa.text_content()) == pytest.approx(expected, abs=6e-5)
     expect(lab.run_cell("mine = table.value")).to_contain_text("wrong: 6")
 
 
