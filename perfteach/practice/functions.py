@@ -1,6 +1,7 @@
 """Questions whose answer is a function, which is judged by its results alone."""
 
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -101,7 +102,8 @@ def _size(value: object) -> tuple[int, float]:
     """Fewer values make a smaller input, and then smaller values do."""
     if isinstance(value, list | tuple):
         sizes = [_size(item) for item in value]
-        return sum(count for count, _ in sizes), sum(total for _, total in sizes)
+        # fsum, because plain sums of floats differ between versions of Python.
+        return sum(count for count, _ in sizes), math.fsum(total for _, total in sizes)
     return 1, abs(value) if isinstance(value, int | float) else 0
 
 
