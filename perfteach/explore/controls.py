@@ -46,8 +46,10 @@ class Slider(w.HBox):  # type: ignore[misc]
         return bool(abs(self.handle.value - self.box.value) > 0.501 * self._step)
 
     def _dragged(self, _change: object) -> None:
-        if self._apart():  # rounded, or 0.30000000000000004 would leave out a score of 0.3
-            self.box.value = round(self.handle.value, self._digits)
+        if self._apart():
+            with self.box.hold_sync():  # so that the new picture reaches the browser first
+                # Rounded, or 0.30000000000000004 would leave out a score of 0.3.
+                self.box.value = round(self.handle.value, self._digits)
 
     def _typed(self, _change: object) -> None:
         if self._apart():

@@ -133,7 +133,7 @@ class Scores:
         """Precision and recall at every threshold that flags a case."""
         return precision_recall(self.roc)
 
-    @property
+    @cached_property
     def average_precision(self) -> float:
         """The area under the precision-recall curve in steps: one step for each positive."""
         counts = self._counts(self._sorted[0])
@@ -163,11 +163,14 @@ class Scores:
         if checks.number_between("bins", bins, 1, 1000) % 1:
             raise ValueError(f"`bins` must be a whole number, not {bins!r}.")
         edges = np.arange(bins + 1) / bins
-        home = edges[1:-1].searchsorted(self.score)
-        sizes = np.bincount(home)
-        used, cases = np.flatnonzero(sizes), sizes[sizes > 0]
-        means = [np.bincount(home, x)[used] / cases for x in (self.score, self.is_positive)]
-        return Calibration(edges[used], edges[used + 1], cases, *means)
+        binned = [np.split(x, x.searchsorted(edges[1:-1], "right")) for x in self._sorted]
+        sizes = np.array([[len(part) for part in side] for side in binned], dtype=np.int64)
+        sums = np.array([[part.sum() for part in side] for side in binned]).sum(axis=0)
+        used = np.flatnonzero(sizes.any(axis=0))
+        cases, positives = sizes.sum(axis=0)[used], sizes[0, used]
+        return Calibration(
+            edges[used], edges[used + 1], cases, sums[used] / cases, positives / cases
+        )
 
     def best_threshold(
         self,

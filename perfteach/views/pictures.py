@@ -45,8 +45,8 @@ class Mark:
 
     def svg(self, height: float) -> str:
         pixels = self.ax.transData.transform(np.column_stack([self.x, self.y]))
-        points = [(x, height - y) for x, y in pixels[np.isfinite(pixels).all(axis=1)].tolist()]
-        if not points:
+        points = pixels[np.isfinite(pixels).all(axis=1)] * (1, -1) + (0, height)
+        if not len(points):
             return ""
         if self.kind in ("text", "dot"):
             x, y = points[0]
@@ -56,7 +56,9 @@ class Mark:
                 )
             place = f'x="{x:.1f}" y="{y + 4:.1f}" text-anchor="end" font-size="13"'
             return f'<text {place} fill="{self.colour}">{escape(self.words)}</text>'
-        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        # A point on the same pixel as the one before it costs time and shows nothing.
+        moved = np.append(True, np.diff(points.round(), axis=0).any(axis=1))
+        path = "%.1f,%.1f " * moved.sum() % tuple(points[moved].ravel().tolist())
         if self.kind == "area":
             return f'<polygon points="{path}" fill="{self.colour}"/>'
         line = f'fill="none" stroke="{self.colour}" stroke-width="2"'

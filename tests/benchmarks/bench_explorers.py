@@ -108,6 +108,8 @@ def measure(rounds=8, steps=6):
 def run():
     ms = measure()
     recipe = "`interact`, scikit-learn, a new figure"
+    for control in ("box", "slider"):  # the best that any widget can do
+        yield Row(f"A bare {control}, a move", recipe, ms[control], ms["usual"], "ms", 12)
     for name, (_, control) in QUICK.items():
         yield Row(f"`{name}`, a move", recipe, ms[name], ms["usual"], "ms", 12)
         yield Row(f"`{name}`, a move", f"a bare {control}", ms[name], ms[control], "ms", 1 / 1.5)

@@ -36,8 +36,8 @@ def auc(actual, score):
     return pt.Scores(actual, score).auc
 
 
-def draw_all(actual, score):
-    model, figure = pt.Scores(actual, score), Figure()
+def draw_all(model):
+    figure = Figure()
     plots = model.plot_roc, model.plot_precision_recall, model.plot_distributions
     for plot, ax in zip([*plots, model.plot_calibration], figure.subplots(2, 2).flat, strict=True):
         plot(ax)
@@ -60,9 +60,12 @@ def run():
     times = milliseconds(*rivals, rounds=15)
     yield Row("Matrix from 1,000,000 integer labels", "`confusion_matrix`", *times, "ms", 10)
 
-    times = milliseconds(partial(draw_all, actual, score), partial(draw_all, *simulated(1000)))
-    work = "Four plots of 1,000,000 scores, from raw arrays"
-    yield Row(work, "the same of 1,000", *times, "ms", 1 / 1.5)
+    sizes = (actual, score), simulated(1000)
+    work, peer = "Four plots of 1,000,000 scores", "the same of 1,000"
+    times = milliseconds(*(partial(draw_all, pt.Scores(*x)) for x in sizes), rounds=9)
+    yield Row(f"{work}, once sorted and measured", peer, *times, "ms", 1 / 1.5)
+    times = milliseconds(*(lambda x=x: draw_all(pt.Scores(*x)) for x in sizes), rounds=9)
+    yield Row(f"{work}, from raw arrays", peer, *times, "ms", 1 / 1.5)
 
     imports = [[sys.executable, "-c", f"import {name}"] for name in ("perfteach", "numpy")]
     times = milliseconds(*(partial(subprocess.check_call, x) for x in imports), rounds=21)
