@@ -19,7 +19,7 @@ class Measures:
         "Accuracy",
         (TP + TN) / N,
         asks="Of all cases, what share was predicted rightly?",
-        also="observed accuracy, percent agreement",
+        also="observed accuracy, OA, percent agreement",
     )
     misclassification_rate = Share(
         "Misclassification rate",
@@ -37,14 +37,14 @@ class Measures:
         "Sensitivity",
         TP / (TP + FN),
         asks="Of the actual positives, what share was caught?",
-        also="recall, true positive rate, TPR, power",
+        also="recall, true positive rate, TPR, power, Se",
         zero=NO_POSITIVES,
     )
     specificity = Share(
         "Specificity",
         TN / (TN + FP),
         asks="Of the actual negatives, what share was cleared?",
-        also="true negative rate, TNR, selectivity",
+        also="true negative rate, TNR, selectivity, Sp",
         zero=NO_NEGATIVES,
     )
     false_positive_rate = Share(
@@ -97,12 +97,13 @@ class Measures:
         "Detection rate",
         TP / N,
         asks="Of all cases, what share is a positive that was caught?",
+        also="DR",
     )
     detection_prevalence = Share(
         "Detection prevalence",
         (TP + FP) / N,
         asks="Of all cases, what share was predicted positive?",
-        also="share flagged, workload",
+        also="DP, share flagged, workload",
     )
     positive_likelihood_ratio = Measure(
         "Positive likelihood ratio",
@@ -136,7 +137,7 @@ class Measures:
         "Expected accuracy",
         ((TP + FP) * (TP + FN) + (FN + TN) * (FP + TN)) / N**2,
         asks="What accuracy would the same predictions get if they were dealt out at random?",
-        also="chance agreement",
+        also="EA, chance agreement",
     )
     kappa = Measure(
         "Kappa",
@@ -155,7 +156,7 @@ class Measures:
     accuracy_p_value = Measure(
         "P-value of accuracy",
         Call(
-            "chance of {} or more right out of {}, at a rate of {}",
+            "chance of {} or more right out of {}, if the chance of each is {}",
             binomial_tail,
             *(TP + TN, N, no_information_rate),
         ),

@@ -93,7 +93,7 @@ def quote(value: object) -> str:
 def read_number(value: object, whole: bool = False) -> float:
     """0.95, "0,95", "95%" and "19/20" are one number. If `whole`, a comma marks thousands."""
     if isinstance(value, int | float | str) and not isinstance(value, bool):
-        text = str(value).strip().lower().replace("−", "-")
+        text = str(value).strip().lower().replace("−", "-").removeprefix("£")
         if text == "undefined":
             return math.nan
         thousands = whole and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text)

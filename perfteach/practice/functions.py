@@ -35,7 +35,9 @@ class Function(Task):
         self.parameters = list(inspect.signature(answer).parameters)
 
     def instructions(self) -> str:
-        return f"Your function is tried on {len(self.inputs)} inputs. Do not round its result."
+        several = isinstance(self.expected[-1]["value"], list)
+        hint = "It may return a list or a tuple." if several else "Do not round its result."
+        return f"Your function is tried on {len(self.inputs)} inputs. {hint}"
 
     def results_of(self, function: Callable[..., object]) -> list[Result]:
         return list(pack(function, self.inputs)["calls"])

@@ -20,6 +20,8 @@ TOLERANCE = 0.51
 # digit of a float would decide whether a draw is kept.
 GAP = math.e / 2
 
+UNKNOWN = "The sheet cannot tell what went wrong. Go through your steps again."
+
 
 class Mistake(NamedTuple):
     """A known wrong method: a short name, what it gives, and what to tell the student."""
@@ -90,7 +92,10 @@ def close(a: float, b: float, within: float) -> bool:
 
 
 class Number(Task):
-    """The answer is a number, to `decimals` places, or exactly if that is None."""
+    """The answer is a number, to `decimals` places, or exactly if that is None.
+
+    `otherwise` is the feedback for a number that is none of the known mistakes.
+    """
 
     def __init__(
         self,
@@ -100,14 +105,21 @@ class Number(Task):
         decimals: int | None = 3,
         given: Mapping[str, object] | None = None,
         why: str = "",
+        otherwise: str | Callable[[float], str] = UNKNOWN,
     ) -> None:
         super().__init__(parts, answer, mistakes, given, why)
-        self.decimals = decimals
+        self.decimals, self.otherwise = decimals, Mistake("", None, otherwise)
         self.unit = 10.0 ** -(6 if decimals is None else decimals)
 
     def settle(self, draw: Draw) -> None:
-        values = [self.answer, *(mistake.value for mistake in self.mistakes)]
-        draw.require(not any(close(a, b, GAP * self.unit) for a, b in combinations(values, 2)))
+        wrong = [mistake.value for mistake in self.mistakes]
+        gap = GAP * self.unit
+        draw.require(not any(close(a, b, gap) for a, b in combinations([self.answer, *wrong], 2)))
+        if self.decimals and math.isfinite(self.answer):
+            # Nor may the right answer, given with a digit too few, be taken for a mistake.
+            step = 10 * self.unit
+            shorter = [round(self.answer / step + nudge) * step for nudge in (-1e-6, 1e-6)]
+            draw.require(not any(close(a, b, gap / 2) for a in shorter for b in wrong))
 
     def instructions(self) -> str:
         if self.decimals is None:
@@ -120,30 +132,39 @@ class Number(Task):
         number = read_number(value, whole=self.decimals == 0 or isinstance(self.answer, int))
         if close(number, self.answer, TOLERANCE * self.unit):
             return Mark(RIGHT, self.why)
+        # A number with many digits was worked out by Python, so its method gives it exactly.
+        within = TOLERANCE * self.unit if number == round(number, 6) else 1e-6
         for mistake in self.mistakes:
-            if close(number, mistake.value, TOLERANCE * self.unit):
+            if close(number, mistake.value, within):
                 return mistake.mark(number)
-        if self.decimals and (slip := self._slip(number, self.decimals)):
-            return slip
-        return Mark(WRONG, "The sheet cannot tell what went wrong. Go through your steps again.")
+        slip = self.decimals and (self._nearly(number, self.decimals) or self._too_large(number))
+        return slip or self.otherwise.mark(number)
 
-    def _slip(self, number: float, decimals: int) -> Mark | None:
-        """A known method, written down with the wrong scale or too few digits."""
+    def _nearly(self, number: float, decimals: int) -> Mark | None:
+        """A known method, with too few digits kept on the way or at the end."""
         known = [self.answer, *(mistake.value for mistake in self.mistakes)]
-        # A little above 1 could be a log loss gone wrong, unless it is just 100 times the answer.
-        scaled = 5 <= number <= 100 or (number > 1 and abs(number - 100 * self.answer) < 0.5)
-        if scaled and abs(self.answer) <= 1:
-            hint = f'If you mean a percentage, write `"{number:g}%"`, or divide by 100.'
-            return Mark(WRONG, hint, "percentage without its sign")
-        short = decimals > 1 and number == round(number, decimals - 1)
-        slack = self.unit * (10 if short else 2)
         nearest = min(known, key=lambda one: abs(number - one) if math.isfinite(one) else math.inf)
+        short = number == round(number, decimals - 1)
+        slack = self.unit * (10 if short else 2)
+        if nearest == self.answer and abs(number - nearest) < max(slack, 0.02 * abs(nearest)):
+            hint = (
+                "You are close. Keep every digit until the last step, then round; do not cut off."
+            )
+            return Mark(WRONG, f"{hint} {self.instructions()}", "rounding")
         if not abs(number - nearest) < slack:
             return None
-        if nearest != self.answer:
-            return self.mistakes[known.index(nearest) - 1].mark(number)
-        hint = "You are close. Keep every digit until the last step, then round; do not cut off."
-        return Mark(WRONG, f"{hint} {self.instructions()}", "rounding")
+        mark = self.mistakes[known.index(nearest) - 1].mark(number)
+        return mark._replace(feedback=f"This may be what happened. {mark.feedback}")
+
+    def _too_large(self, number: float) -> Mark | None:
+        # A little above 1 could be a log loss gone wrong, unless it is just 100 times the answer.
+        if number > 1 >= abs(self.answer) and abs(number - 100 * self.answer) < 1:
+            hint = f'If you mean a percentage, write `"{number:g}%"`, or divide by 100.'
+            return Mark(WRONG, hint, "percentage without its sign")
+        if 5 <= number <= 100 and abs(self.answer) <= 1:
+            hint = "That is far too large. Is a division missing, or the `%` of a percentage?"
+            return Mark(WRONG, hint, "too large for a share")
+        return None
 
 
 class Choice(Task):
@@ -200,7 +221,7 @@ class Construct(Task):
         draw.require(not any(mistake.value(self.answer) for mistake in self.mistakes))
 
     def instructions(self) -> str:
-        return f"Give {form_of(self.answer)}. Any answer that fits is right."
+        return f"Give {form_of(self.answer)}. If several answers fit, any one is right."
 
     def judge(self, value: Any) -> Mark:
         built = read_like(self.answer, value)

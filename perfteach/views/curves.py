@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Models differ by dashes as well as by colour, and avoid the colours of the four cells.
-MODELS = [("#00805d", "-"), (INK, "--"), ("#7b4fbf", "-."), ("#a0522d", ":")]
+MODELS = [("#00805d", "-"), ("#7b4fbf", "-."), ("#a0522d", "--"), (INK, ":")]
 
 
 def unit_square(ax: Axes, across: str, up: str) -> None:

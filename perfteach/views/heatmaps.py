@@ -28,7 +28,8 @@ def label_axes(ax: Axes, labels: Sequence[Any], rows: str) -> None:
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")
     down, across = axis_titles(rows)
-    ax.set(xlabel=across, ylabel=down)
+    ax.set_xlabel(f"{across} class", weight="bold", labelpad=10)
+    ax.set_ylabel(f"{down} class", weight="bold", labelpad=10)
 
 
 def plot_binary(cm: ConfusionMatrix, ax: Axes | None, rows: str) -> Axes:

@@ -81,7 +81,8 @@ def test_a_reopened_lesson_shows_its_picture_and_how_to_wake_it(lab):
 
 def test_running_a_cell_again_leaves_nothing_behind(lab):
     lab.scratch(
-        "from ipywidgets.widgets.widget import _instances\nfrom matplotlib import pyplot\nseen = []",
+        "from ipywidgets.widgets.widget import _instances",
+        "from matplotlib import pyplot\nseen = []",
         "display(pt.explore.threshold(), pt.explore.counts(), pt.examples.m1.plot_roc())",
         "seen.append((len(_instances), len(pyplot.get_fignums())))\nprint(len(seen), seen)",
     )

@@ -49,6 +49,7 @@ def test_the_same_answer_in_every_form(answer):
     ("answer", "right", "options"),
     [
         ("1,250", 1250, {"decimals": 0}),
+        ("£1,250", 1250, {"decimals": 0}),
         ("1,250", 1.25, {}),
         (np.int64(7), 7, {"decimals": None}),
         ("−0.2", -0.2, {}),
@@ -67,7 +68,9 @@ def test_other_numbers(answer, right, options):
     ("answer", "mistake"),
     [
         (87.5, "percentage without its sign"),
-        (95, "percentage without its sign"),
+        (88, "percentage without its sign"),
+        (20.5, "too large for a share"),
+        (0.8667, "rounding"),
         (0.88, "rounding"),
         (0.87, "rounding"),
         (0.874, "rounding"),
@@ -95,6 +98,26 @@ def test_near_misses_and_wrong_forms(answer, mistake):
     mark = marked(answer, 0.875)
     assert (mark.status, mark.mistake) == (WRONG, mistake)
     assert 0 < len(mark.feedback) < 200
+
+
+def test_a_percentage_without_its_sign_gets_the_hint_only_if_that_would_mend_it():
+    assert '"95%"' in marked(95).feedback
+    assert '"20.5%"' not in marked(20.5).feedback
+
+
+def test_only_a_sure_diagnosis_is_stated_as_fact():
+    assert {marked(answer).feedback for answer in (0.625, 0.6252, 5 / 8 + 1e-12)} == {"No."}
+    assert {marked(answer).feedback for answer in (0.62, 0.62487139)} == {
+        "This may be what happened. No."
+    }
+
+
+def test_a_question_can_speak_to_any_other_number():
+    assert marked(0.3, otherwise=lambda number: f"Not {number}.").feedback == "Not 0.3."
+    for sheet, name in [("roc-curve", "highest_threshold"), ("choosing-a-measure", "cheapest")]:
+        for answer in (0.005, 7, "nan", "inf"):
+            mark = load(sheet)[name].mark("s1024", {"value": answer})
+            assert mark.status == WRONG and "cannot tell" not in mark.feedback
 
 
 def test_a_bare_decimal_comma_is_explained():

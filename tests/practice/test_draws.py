@@ -48,6 +48,9 @@ def test_numbers(question):
             assert math.isfinite(mistake.value), (student, mistake.name)
             mark = task.mark({"value": round(mistake.value, places)})
             assert (mark.status, mark.mistake) == (WRONG, mistake.name), student
+        if task.decimals:  # a right answer with a digit too few is never blamed on its method
+            mark = task.mark({"value": round(task.answer, places - 1)})
+            assert mark.status == RIGHT or mark.mistake == "rounding" or "may be" in mark.feedback
         # No draw was kept by a margin that the last digit of a float could change.
         values = [task.answer, *(mistake.value for mistake in task.mistakes)]
         assert (
@@ -67,6 +70,14 @@ def test_choices(question):
         assert len({mark.feedback for mark in marks.values()}) == len(marks) == 4
         right_letters.append(right)
     assert all(180 < right_letters.count(letter) < 320 for letter in "ABCD")
+
+
+def test_picking_the_longest_or_the_shortest_option_does_not_pay():
+    tasks = [q.draw(student) for sheet in SHEETS for q in load(sheet) for student in IDS[:10]]
+    choices = [task for task in tasks if isinstance(task, Choice)]
+    for pick in (max, min):
+        wins = sum(pick(task.options.values(), key=len) == task.answer for task in choices)
+        assert wins < len(choices) / 3
 
 
 @questions_of(Construct)

@@ -99,11 +99,11 @@ def verdict(draw: Draw) -> Choice:
     return Choice(
         f"In a shipyard, {faulty}% of welds are faulty. A supplier's model is {claimed}% accurate "
         "at telling faulty welds from sound ones. What follows from these two figures?",
-        answer="Calling every weld sound is more accurate, but the model may still be of use.",
+        answer="Calling every weld sound would be more accurate than the model.",
         mistakes=[
             Mistake(
                 "high accuracy taken for a good model",
-                "The model is good, because it is far more accurate than a coin.",
+                "The model is probably good, as it is far more accurate than a coin.",
                 "A coin is the wrong yardstick. What would the same answer for every weld score?",
             ),
             Mistake(
@@ -113,7 +113,7 @@ def verdict(draw: Draw) -> Choice:
             ),
             Mistake(
                 "below the baseline taken for useless",
-                "The model is below the baseline, so it cannot be finding faulty welds.",
+                "The model is below the baseline, so it cannot be finding many faults.",
                 "Its errors might all be false alarms. One figure cannot say which kind they are.",
             ),
         ],
@@ -147,7 +147,7 @@ def overall(draw: Draw) -> Number:
             ),
             c.mixups(m, "accuracy")("misclassification_rate", "That is the share it got wrong."),
         ],
-        why="The large group sets the accuracy, and the small group's trouble all but vanishes.",
+        why="The larger set has the larger say, so the total hides how poor the nights are.",
     )
 
 
@@ -211,7 +211,8 @@ def accuracy_of(draw: Draw) -> Function:
     """Find the bug: a perfect model that scores badly."""
     return Function(
         "`accuracy_of(actual, predicted)` gives a perfect model less than 1 whenever the list "
-        f"holds both classes. {c.LABELS}",
+        f"holds both classes. {c.LABELS} Its `sum` goes through the cases, and adds 1 for each "
+        "that passes the test before the word `for`.",
         c.ONE_BUG,
         answer=of_labels(lambda m: m.accuracy),
         bug=of_labels(lambda m: m.detection_rate),

@@ -15,8 +15,8 @@ Corners = Sequence[tuple[int, int]]
 TIES_WON = "You counted a tie as a win for the positive. It earns half."
 TIES_LOST = "You counted a tie as a loss. It earns half."
 FLIPPED = "An AUC below 0.5 is a real result, and a warning. Do not turn it over."
-LEFT = "You used rectangles as high as each strip's left side. A slanting top makes a trapezium."
-RIGHT = "You used rectangles as high as each strip's right side. A slanting top makes a trapezium."
+LEFT = "You used rectangles as high as each strip's left side. Take the mean of its sides."
+RIGHT = "You used rectangles as high as each strip's right side. Take the mean of its sides."
 
 
 def through(corners: Corners) -> Scores:
@@ -99,7 +99,7 @@ def below_half(draw: Draw) -> Choice:
     percent = draw.integer(8, 22)
     return Choice(
         f"On thousands of cases, a model's AUC is {percent / 100}. What should you make of it?",
-        answer=f"It ranks well, but backwards: reversed, it has an AUC of {1 - percent / 100:g}.",
+        answer="It ranks the cases well, but its scores run backwards.",
         mistakes=[
             Mistake(
                 "AUC taken to be at least 0.5",
@@ -108,7 +108,7 @@ def below_half(draw: Draw) -> Choice:
             ),
             Mistake(
                 "low AUC taken for no information",
-                "The scores hold next to no information about the class of a case.",
+                "Its scores say next to nothing about the classes.",
                 "Scores with no information give about 0.5. This is far from 0.5.",
             ),
             Mistake(
@@ -154,6 +154,9 @@ def fewest_alarms(draw: Draw) -> Number:
                 "You took the model with the largest AUC. These curves cross: compare them at the "
                 "sensitivity that you need.",
             ),
+            Mistake(
+                "a rate for a count", late[2] / 100, "That is the rate. How many people is it?"
+            ),
             Mistake("middle model", healthy * middle[2] // 100, "Another model does better there."),
             Mistake(
                 "specificity for false positive rate",
@@ -177,14 +180,16 @@ def p_value(draw: Draw) -> Number:
         "Two models score the same 60 patients. `given.actual` has 1 for those who were "
         "readmitted, and `given.new` and `given.old` have the scores. The new model has the "
         "larger AUC.",
-        "What is the two-sided p-value of DeLong's paired test for that difference? You may use "
+        "What p-value does DeLong's method give for that gap? You may use "
         "`pt.Scores` and `pt.compare_auc`.",
         given={"actual": actual, "new": new, "old": old},
         answer=test.p_value,
         mistakes=[
             Mistake("difference for p-value", test.difference, "That is the gap between the AUCs."),
             Mistake(
-                "one-sided p-value", test.p_value / 2, "That is one-sided. Either could have won."
+                "one-sided p-value",
+                test.p_value / 2,
+                "That counts only luck that favours the new model. Either could have won.",
             ),
         ],
         why="It is how often two equally good models would differ this much on 60 patients.",
@@ -288,7 +293,7 @@ def area_under(draw: Draw) -> Function:
 
     corners = product((0, 0.2, 0.6, 1), repeat=2)
     return Function(
-        "`area_under(fpr, tpr)` should give the area under the straight lines that join a ROC "
+        "`area_under(fpr, tpr)` should give the area under the straight lines that join an ROC "
         "curve's points. It gives 1 for the diagonal, and no model ever gets less than 0.5.",
         c.TWO_BUGS,
         answer=right,
@@ -303,7 +308,7 @@ def area_under(draw: Draw) -> Function:
             Mistake("right rectangles", lambda x, y: rectangles(1, x, y), RIGHT),
             Mistake("left rectangles", lambda x, y: rectangles(0, x, y), LEFT),
         ],
-        why="The trapezium gives ties their half, and a low AUC now shows.",
+        why="A slanting top gives ties their half, and a low AUC now shows.",
     )
 
 

@@ -94,7 +94,7 @@ def break_even(draw: Draw) -> Number:
         f"Each night a council gets a well-calibrated probability of ice. Gritting the roads on a "
         f"night with no ice wastes £{grit:,}. Not gritting on an icy night costs £{ice:,}. A right "
         "decision costs nothing.",
-        "At what probability of ice do gritting and not gritting have the same expected cost?",
+        "At what probability of ice do gritting and not gritting cost the same on average?",
         given={"false_alarm": grit, "miss": ice},
         answer=grit / (grit + ice),
         mistakes=[
@@ -112,7 +112,7 @@ def break_even(draw: Draw) -> Number:
                 "Those are the odds. Gritting is wasted only with probability 1 − p.",
             ),
         ],
-        why="Grit whenever the probability is above this, far as it is below 0.5.",
+        why="Grit whenever the probability is above this, although it is far below 0.5.",
     )
 
 
@@ -125,6 +125,14 @@ def cheapest(draw: Draw) -> Number:
     costs = error_cost(model.roc, check, loss).tolist()
     exchanged = model.best_threshold(fp_cost=loss, fn_cost=check)
     draw.require(costs.count(min(costs)) == 1 and exchanged in score)
+
+    def elsewhere(threshold: float) -> str:
+        if math.isclose(threshold, check / (check + loss), abs_tol=0.001):
+            return "That formula is for calibrated probabilities. Try each score in the list."
+        if threshold not in score:
+            return c.NOT_A_SCORE
+        return f"That costs £{error_cost(model.at(threshold), check, loss)}. Another costs less."
+
     return Number(
         "A shop's model scores 80 orders for fraud. `given.actual` has 1 for a fraud, and "
         f"`given.score` has the scores. Holding up an honest order costs £{check}, and letting a "
@@ -147,7 +155,8 @@ def cheapest(draw: Draw) -> Number:
                 "cost for threshold", min(costs), "That is the cost. Which threshold gives it?"
             ),
         ],
-        why="Dear misses pull the threshold down, even at the price of more errors in all.",
+        otherwise=elsewhere,
+        why="Costly misses pull the threshold down, even at the price of more errors in all.",
     )
 
 
@@ -190,7 +199,7 @@ def honest(draw: Draw) -> Choice:
     return Choice(
         f"You try every threshold on {cases} cases and keep the cheapest. On those cases it costs "
         f"£{cost:.2f} a case. What should you tell the people who will use it?",
-        answer="It will probably cost more, so we should measure it on fresh cases.",
+        answer="It will probably cost more, since luck had a part in the choice.",
         mistakes=[
             Mistake(
                 "tuned figure taken as fair",

@@ -21,6 +21,7 @@ Span = tuple[int, int]
 UNDEFINED = "Where it is undefined, return `math.nan`."
 LABELS = "`actual` and `predicted` are lists of 1 (positive) and 0 (negative)."
 SCORES = "`actual` is a list of 1 (positive) and 0 (negative), and `score` has a number for each."
+NOT_A_SCORE = "That is not one of the scores in the list. Try each of those as the threshold."
 ONE_BUG = "The cell below holds the function. Mend it where it stands."
 TWO_BUGS = "The cell below holds the function. It has two faults: mend both where they stand."
 

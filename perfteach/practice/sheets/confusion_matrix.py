@@ -89,6 +89,7 @@ def false_alarms(draw: Draw) -> Number:
         mistakes=[
             Mistake("FN for FP", m.fn, "Those are the misses. A false positive is a false alarm."),
             Mistake("TP for FP", m.tp, "On those nights the alarm was right. One step remains."),
+            Mistake("a row for a cell", warnings, "That is every alarm, true or false."),
             Mistake("TN for FP", m.tn, "Those nights had no frost and no alarm: no error at all."),
             Mistake(
                 "totals subtracted",
@@ -117,8 +118,8 @@ def missed_fraud(draw: Draw) -> Number:
             Mistake(
                 "transposed table",
                 m.fp,
-                "That is where the misses stand in the lecture's layout. Write a label on each "
-                "row and column of this one.",
+                "Those are genuine payments that were called fraud. Write a label on each row "
+                "and column before you read a cell.",
             ),
             Mistake("TP for FN", m.tp, "That cell is on the diagonal, where the model is right."),
             Mistake("TN for FN", m.tn, "Those are genuine payments that were called genuine."),
@@ -137,7 +138,8 @@ def malignant_counts(draw: Draw) -> Construct:
         'Biopsies are "benign" or "malignant". Nobody told the software which class is positive, '
         f"so it took the first in the alphabet. It reports TP = {s.tp}, FP = {s.fp}, "
         f"FN = {s.fn} and TN = {s.tn}.",
-        "Give the four counts for the same predictions with malignant as the positive class.",
+        "Give the four counts for the same predictions with malignant as the positive class. "
+        "The answer cell holds a dictionary: in curly brackets, each name and then its count.",
         given=dict(zip(("tp", "fp", "fn", "tn"), cells(s), strict=True)),
         example=m,
         mistakes=[
@@ -202,7 +204,8 @@ def unpack(draw: Draw) -> Function:
     return Function(
         "For labels 0 (negative) and 1 (positive), scikit-learn gives a table with the actual "
         "classes in rows and the predictions in columns, 0 before 1. `unpack(table)` should "
-        "return `tp, fp, fn, tn` from such a table, but its results make no sense.",
+        "return `tp, fp, fn, tn` from such a table, but its results make no sense. Its "
+        "first line names the two counts of the top row, and then those of the bottom row.",
         c.ONE_BUG,
         answer=reading(3, 1, 2, 0),
         bug=reading(0, 1, 2, 3),

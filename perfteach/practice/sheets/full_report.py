@@ -98,8 +98,8 @@ def lower_limit(draw: Draw) -> Number:
             Mistake(
                 "normal approximation",
                 m.sensitivity - z_for(0.95) * spread,
-                "That is the estimate minus 1.96 standard errors, which is too hopeful "
-                "with so few.",
+                "That is a textbook shortcut for large samples. With so few melanomas it is "
+                "too hopeful.",
             ),
         ],
         why="The study has hundreds of moles, but this interval rests on the few melanomas.",
@@ -122,6 +122,8 @@ def by_luck(draw: Draw) -> Number:
             Mistake("a coin as the baseline", tail(m, rate=0.5), COIN),
             Mistake("observed result left out", tail(m, extra=1), MORE_THAN),
             Mistake("one term for a tail", tail(m) - tail(m, extra=1), EXACTLY),
+            Mistake("accuracy for p-value", m.accuracy, "That is the accuracy, Acc."),
+            Mistake("baseline for p-value", m.no_information_rate, "That is the baseline, NIR."),
             Mistake("wrong tail", 1 - tail(m), "That is the chance of getting fewer right."),
         ],
         why="The model beat the baseline, but on so few days luck could well do the same.",
@@ -147,12 +149,12 @@ def claim(draw: Draw) -> Choice:
             ),
             Mistake(
                 "interval taken for a guarantee",
-                f"It is certain to be {low:.2f} or more than that.",
+                f"It could be as low as {low:.2f}, but it cannot be lower.",
                 "An interval is no guarantee. The method can miss, in up to 5% of samples.",
             ),
             Mistake(
                 "level taken for accuracy",
-                "It is 0.95, as the second line of the report says.",
+                "It could be anything from 0.95 to 1, as the CI is a 95% one.",
                 "95% is how often such intervals hold the true value. It is not an accuracy.",
             ),
         ],
@@ -170,7 +172,7 @@ def lopsided(draw: Draw) -> Choice:
         c.lecture_table(m, "happy", "unhappy"),
         lines({"Mcnemar's Test P-Value": f"{m.mcnemar_p_value:.4g}"}),
         "What does this small p-value tell you?",
-        answer="The model's errors lean one way more than luck would explain.",
+        answer="The model makes one kind of error more than the other.",
         mistakes=[
             Mistake(
                 "the two p-values confused",
@@ -267,7 +269,7 @@ def last_lines(draw: Draw) -> Function:
     return Function(
         "`last_lines(tp, fp, fn, tn)` should return the prevalence, the detection rate and the "
         "detection prevalence. For the cars (10, 1, 0, 9) the report says 0.5, 0.5 and 0.55. "
-        "No count will be 0, apart from FP and FN.",
+        "TP and TN will never be 0.",
         c.TWO_BUGS,
         answer=giving("prevalence", "detection_rate", "detection_prevalence"),
         bug=giving("prevalence", "sensitivity", "prevalence"),
@@ -329,5 +331,5 @@ def p_value_of(draw: Draw) -> Function:
                 "larger class.",
             ),
         ],
-        why="That is all there is behind the line: one sum of binomial chances.",
+        why="That is all there is behind the line: one sum of chances.",
     )

@@ -44,7 +44,7 @@ def both_like(draw: Draw) -> Number:
     return Number(
         f"Two critics each rate the same {films} films. One likes {first} of them and the other "
         f"likes {second}. Suppose that their tastes are unrelated.",
-        "How many films would you expect both of them to like?",
+        "How many films would you expect both of them to like? It need not be a whole number.",
         given={"films": films, "first": first, "second": second},
         answer=both_yes(m) * films,
         decimals=1,
@@ -63,7 +63,7 @@ def both_like(draw: Draw) -> Number:
                 "other like by chance?",
             ),
         ],
-        why="An expected count is row total times column total, over N. It need not be whole.",
+        why="An expected count is row total times column total, over N.",
     )
 
 
@@ -133,7 +133,7 @@ def paradox(draw: Draw) -> Choice:
         mistakes=[
             Mistake(
                 "kappa taken for percent agreement",
-                "In neither: equal agreement gives equal kappa.",
+                "In neither town, since the two pairs agree equally often.",
                 "Kappa also depends on chance agreement. Work that out for each town.",
             ),
             Mistake(
@@ -144,7 +144,7 @@ def paradox(draw: Draw) -> Choice:
             ),
             Mistake(
                 "chance misjudged",
-                f"In town {lower}, where they would agree less often by chance.",
+                f"In town {higher}, where they would agree more often by chance.",
                 "If both pass nearly every kitchen, how often do they agree without looking?",
             ),
         ],

@@ -54,7 +54,7 @@ def one_loss(draw: Draw) -> Number:
     loss = Scores([0], [p]).log_loss
     return Number(
         f"A model gives a probability of {p} that a flight will be delayed. It leaves on time.",
-        "What is the log loss of this one forecast?",
+        "What is the loss of this one forecast?",
         given={"probability": p},
         answer=loss,
         mistakes=[
@@ -168,6 +168,11 @@ def loss_to_beat(draw: Draw) -> Number:
                 "classes weighted equally",
                 Scores([1, 0], [p, p]).log_loss,
                 "You gave the two classes equal weight. Most patients do come.",
+            ),
+            Mistake(
+                "loss of one class",
+                -math.log(1 - p),
+                "That is the loss of a patient who comes. What about those who miss?",
             ),
             Mistake("negatives left out", -p * math.log(p), "Those who come have a loss too."),
             *slips(loss),

@@ -185,7 +185,7 @@ def graded_kappa(draw: Draw) -> Number:
             Mistake(
                 "linear for quadratic", m.weighted_kappa("linear"), "Those weights are linear."
             ),
-            Mistake("weights left out", m.kappa, "Plain kappa gives nothing for a near miss."),
+            Mistake("weights left out", m.kappa, "Plain kappa gives nothing for a close answer."),
         ],
         why="It is above plain kappa, because nearly every disagreement is by one grade.",
     )

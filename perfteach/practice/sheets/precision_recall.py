@@ -121,7 +121,7 @@ def f_beta(draw: Draw) -> Number:
                 "Your weights are right, but F-beta is a harmonic mean, not an ordinary one.",
             ),
         ],
-        why="Below the line β² multiplies precision, and yet a larger beta favours recall.",
+        why="β² stands next to precision in the formula, and yet a larger beta favours recall.",
     )
 
 
@@ -183,7 +183,11 @@ def hidden_recall(draw: Draw) -> Number:
                 "That treats F1 as the ordinary mean. It is 1/F1 that lies halfway between "
                 "1/precision and 1/recall.",
             ),
-            Mistake("geometric mean", m.f1**2 / m.precision, "That treats F1 as a geometric mean."),
+            Mistake(
+                "geometric mean",
+                m.f1**2 / m.precision,
+                "That treats F1 as the square root of precision × recall.",
+            ),
             Mistake("not turned over", 1 / m.recall, "That is 1/recall. One step remains."),
         ],
         why="Any two of precision, recall and F1 give the third.",
@@ -235,9 +239,9 @@ def f1_of(draw: Draw) -> Function:
         mistakes=[
             c.undefined_is_zero(right),
             Mistake(
-                "doubled above the line only",
+                "doubled on top only",
                 of_labels(lambda m: c.share(2 * m.tp, m.tp + m.fp + m.fn)),
-                "A perfect model now gets 2. Look below the line as well.",
+                "A perfect model now gets 2. Look at the bottom of the fraction as well.",
             ),
             Mistake(
                 "arithmetic mean",

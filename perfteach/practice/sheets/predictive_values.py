@@ -79,14 +79,18 @@ def screening(draw: Draw) -> Number:
     return Number(
         f"A liver disease affects {sick} people in every 1,000. A screening test has a sensitivity "
         f"of {sensitivity} and a specificity of {specificity}.",
-        "Someone picked at random tests positive. What is the chance that they have the disease?",
+        "Someone picked at random tests positive. What is the chance that they have the disease? "
+        "If you count people, do not round them to whole people.",
         given={"prevalence": prevalence, "sensitivity": sensitivity, "specificity": specificity},
         answer=m.ppv,
         mistakes=[
             c.mixups(m, "ppv")(
                 "sensitivity",
                 "That is the chance of a positive result given the disease. You are asked the "
-                "reverse. Picture 10,000 people and count who tests positive.",
+                "reverse. Imagine 1,000 people and count who tests positive.",
+            ),
+            c.mixups(m, "ppv")(
+                "specificity", "That is the specificity, which is about the healthy."
             ),
             Mistake(
                 "prevalence ignored",
@@ -194,17 +198,22 @@ def after_two(draw: Draw) -> Number:
             Mistake(
                 "probability multiplied",
                 percent / 100 * first * second,
-                "A likelihood ratio multiplies the odds. You multiplied the probability.",
+                "A likelihood ratio multiplies the odds. You multiplied the chance.",
             ),
             Mistake(
                 "odds for probability",
                 percent / (100 - percent) * first * second,
-                "Those are the odds after both tests. Turn them back into a probability.",
+                "Those are the odds after both tests. Turn them back into a chance.",
             ),
             Mistake(
                 "likelihood ratios added",
                 chance(first + second),
                 "You added the two ratios. Each result multiplies the odds that came before it.",
+            ),
+            Mistake(
+                "chance taken for odds",
+                counts(percent * first * second, 100, 0, 0).ppv,
+                "You started from the prevalence. Start from the odds: sick trees to healthy ones.",
             ),
             Mistake("first test only", chance(first), "That is the chance after the leaf test."),
             Mistake("second test only", chance(second), "That uses the sap test alone."),
@@ -250,13 +259,13 @@ def odds_ratio_of(draw: Draw) -> Function:
             Mistake(
                 "LR− upside down",
                 over(lambda m: 1 / m.negative_likelihood_ratio),
-                "Your LR− is upside down. Both ratios have the sick above the line.",
+                "Your LR− is upside down. Both ratios have the sick on top of the fraction.",
             ),
             Mistake(
                 "LR− over sensitivity",
                 over(lambda m: m.false_negative_rate / m.sensitivity),
-                "LR− compares the sick with the healthy. Yours has the sick above and "
-                "below the line.",
+                "LR− compares the sick with the healthy. Yours has the sick both on top "
+                "and at the bottom.",
             ),
         ],
         why="LR− is not 1 over LR+. It is about the other result.",

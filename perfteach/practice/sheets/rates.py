@@ -156,13 +156,13 @@ def quiet_week(draw: Draw) -> Choice:
         mistakes=[
             Mistake(
                 "zero for undefined",
-                "It is 0: the test caught no tainted sample.",
+                "It is 0: the test did not catch any tainted sample.",
                 "A sensitivity of 0 means that there were tainted samples and all were missed.",
             ),
             Mistake(
                 "one for undefined",
-                "It is 1: the test missed no tainted sample.",
-                "It had no chance to miss one. Write out the fraction: what is below the line?",
+                "It is 1: the test did not miss any tainted sample.",
+                "It had no chance to miss one. Write out the fraction: what is at the bottom?",
             ),
             Mistake(
                 "specificity for sensitivity",

@@ -1,5 +1,6 @@
 """Sheet 8: scores, thresholds, and the curve that all the thresholds make."""
 
+import math
 from collections.abc import Callable
 
 from perfteach.measures import Scores
@@ -131,9 +132,9 @@ def one_corner(draw: Draw) -> Choice:
     cases = draw.integer(2000, 9000, 500)
     x, y = hundredths([draw.integer(6, 20), draw.integer(65, 88)])
     return Choice(
-        f"A colleague plots the ROC curve of a logistic regression on {cases} cases. It is two "
+        f"A colleague plots the ROC curve of a model that scored {cases} cases. It is two "
         f"straight lines, from (0, 0) to ({x}, {y}) and on to (1, 1). What is the likely cause?",
-        answer="The curve was drawn from predicted classes, not from scores.",
+        answer="It was drawn from predicted classes, not from scores.",
         mistakes=[
             Mistake(
                 "hard labels not recognised",
@@ -165,6 +166,13 @@ def highest_threshold(draw: Draw) -> Number:
     def reaching(sensitivity: float) -> float:
         return model.best_threshold(sensitivity=round(sensitivity, 2))
 
+    def elsewhere(threshold: float) -> str:
+        if threshold not in score:
+            return c.NOT_A_SCORE
+        reached = model.at(threshold).sensitivity
+        verdict = "That is too little." if reached < target else "A higher one will do."
+        return f"That threshold gives a sensitivity of {reached:g}. {verdict}"
+
     return Number(
         "A model scores 50 turbine blades for hidden cracks. `given.actual` has 1 for a cracked "
         "blade and 0 for a sound one, and `given.score` has the scores.",
@@ -192,6 +200,7 @@ def highest_threshold(draw: Draw) -> Number:
                 "You counted up from the lowest score. The blades caught are those at the top.",
             ),
         ],
+        otherwise=elsewhere,
         why="Going any lower would only add false alarms that the target does not call for.",
     )
 
@@ -265,7 +274,7 @@ def point_of(draw: Draw) -> Function:
 
     return Function(
         "`point_of(actual, score, threshold)` should return the point `x, y` of the ROC curve for "
-        "that threshold. At the lowest score it should give (1, 1), and it never does. "
+        "that threshold. At the lowest score it should give (1, 1), and it seldom does. "
         f"{c.SCORES} Both classes occur.",
         c.TWO_BUGS,
         answer=point("false_positive_rate", 0),
@@ -280,7 +289,7 @@ def point_of(draw: Draw) -> Function:
             Mistake(
                 "x taken for specificity",
                 point("specificity", 0),
-                "One fault is left. What runs along the x axis of a ROC curve?",
+                "One fault is left. What runs along the x axis of an ROC curve?",
             ),
         ],
         why="Both axes are shares flagged: of the negatives across, and of the positives up.",
@@ -310,6 +319,14 @@ def roc_points(draw: Draw) -> Function:
         mistakes=[
             Mistake("ties taken in list order", untied(0), ties),
             Mistake("ties taken positives first", untied(1), ties),
+            Mistake(
+                "a point for each case",
+                lambda actual, score: [
+                    right(actual, score)[len({s for s in score if s >= threshold})]
+                    for threshold in [math.inf, *sorted(score, reverse=True)]
+                ],
+                "You give a point for each case. Cases with the same score share one point.",
+            ),
             Mistake(
                 "origin left out",
                 lambda *case: right(*case)[1:],
