@@ -184,11 +184,12 @@ def average_and_reason(matrix: MulticlassMatrix, measure: str, how: str) -> tupl
     if checks.choice("how", how, ["macro", "micro", "weighted"]) == "micro":
         tables = [replace(pooled(tables), positive="all classes pooled")]
     values = [entry.value(symbols(table)) for table in tables]
-    reasons = [
-        f"for {table.positive!r}, {entry.why_not_finite(symbols(table))}"
-        for table, value in zip(tables, values, strict=True)
-        if math.isnan(value)
-    ]
+    undefined: dict[str, list[str]] = {}
+    for table, value in zip(tables, values, strict=True):
+        if math.isnan(value):
+            why = entry.why_not_finite(symbols(table))
+            undefined.setdefault(why, []).append(repr(table.positive))
+    reasons = [f"for {' and '.join(names)}, {why}" for why, names in undefined.items()]
     weights = [table.tp + table.fn if how == "weighted" else 1 for table in tables]
     total = sum(weight * value for weight, value in zip(weights, values, strict=True))
     return float(ratio(total, sum(weights))), "; ".join(reasons)

@@ -81,7 +81,7 @@ def icon_array(cm: ConfusionMatrix) -> str:
     font = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace;font-size:12px;line-height:1"
     return (
         f'<div role="img" aria-label="{cm.total:,} people: {alt}" '
-        f'style="{font};background:#fff;padding:6px;letter-spacing:1.5px;white-space:nowrap">{html}</div>'
+        f'style="{font};background:#fff;padding:6px;letter-spacing:1px;white-space:nowrap">{html}</div>'
     )
 
 
@@ -97,7 +97,7 @@ def tree(cm: ConfusionMatrix) -> str:
 
     def leaf(cell: str, result: str) -> str:
         return (
-            f'<div style="margin:6px 0;padding:8px;width:185px;{tinted(cell)}">'
+            f'<div style="margin:6px 0;padding:8px;width:190px;{tinted(cell)}">'
             f"{ICONS[cell]} <b>{known[cell]}</b> test {result} ({cell})</div>"
         )
 

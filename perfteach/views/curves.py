@@ -95,13 +95,14 @@ def plot_precision_recall(model: Scores, ax: Axes | None) -> Axes:
     why = "" if baseline else f": {why_no_auc(model)}"
     words = f"Finding {model.positive}: average precision {short(model.average_precision)}{why}"
     flat = f"Guessing: the prevalence, {short(baseline)}"
-    ax = own_axes(ax, f"Precision-recall curve. {words}. {flat}.")
+    ax = own_axes(ax, f"Precision-recall curve. {words}. {flat}.", size=(4.6, 4.6))
     unit_square(ax, "Recall", "Precision")
     caption(ax, words)
     x, y = np.append(0, curve.recall), np.append(curve.precision[0], curve.precision)
     ax.fill_between(x, y, step="pre", color=AREA)
     ax.step(x, y, where="pre", color=MODELS[0][0])
-    legend(ax, Mark(ax, "dashes", [0, 1], [baseline] * 2, RULE).draw(), [flat], loc="best")
+    guessing = Mark(ax, "dashes", [0, 1], [baseline] * 2, RULE).draw()
+    legend(ax, guessing, [flat], loc="upper center", bbox_to_anchor=(0.5, -0.14), frameon=False)
     return ax
 
 

@@ -77,7 +77,7 @@ def stack(*views: View) -> View:
 
 
 def side_by_side(*parts: str) -> str:
-    boxes = "".join(f'<div style="margin:0 24px 6px 0">{part}</div>' for part in parts)
+    boxes = "".join(f'<div style="margin:0 16px 6px 0">{part}</div>' for part in parts)
     return f'<div style="display:flex;flex-wrap:wrap;align-items:flex-start">{boxes}</div>'
 
 

@@ -18,7 +18,6 @@ from perfteach.measures.thresholds import error_cost
 from perfteach.views import curves, distributions
 from perfteach.views.count_scenes import tiles
 from perfteach.views.markup import (
-    COLOURS,
     INK,
     RULE,
     Cell,
@@ -151,7 +150,7 @@ def separation(widest: Scores) -> Scene[Scores]:
 
 
 def equal_sensitivity(models: Mapping[str, Scores]) -> Scene[Mapping[str, float]]:
-    canvas = Canvas(3.9, height=3.7 + 0.2 * len(models))
+    canvas = Canvas(3.7, height=3.7 + 0.2 * len(models))
     (ax,) = canvas.axes
     curves.plot_roc_curves(models, ax)
 
@@ -179,6 +178,9 @@ def equal_sensitivity(models: Mapping[str, Scores]) -> Scene[Mapping[str, float]
 
 
 def costs(model: Scores) -> Scene[tuple[float, float, float]]:
+    from matplotlib.ticker import MaxNLocator
+
+    round_ticks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values
     canvas = Canvas(7.6, height=2.8)
     (ax,) = canvas.axes
     low, high, _ = distributions.score_range(model)
@@ -192,7 +194,8 @@ def costs(model: Scores) -> Scene[tuple[float, float, float]]:
     def show(choice: tuple[float, float, float], paint: Paint) -> str:
         best, fn_cost, limit = choice
         total = error_cost(roc, 1, fn_cost)
-        top = max(float(total.max()), 1)  # the axis stays put, so the curve is scaled to it
+        ticks = round_ticks(0, max(float(total.max()), 2))
+        top = ticks[-1]  # the axis stays put, so the curve is scaled to it
         barred = xs[flagged > limit].max(initial=low)
         marks = [
             Mark(ax, "area", [low, barred, barred, low], [0, 0, 1.05, 1.05], "#8c8c8c44"),
@@ -202,12 +205,9 @@ def costs(model: Scores) -> Scene[tuple[float, float, float]]:
                 "dot",
                 [min(best, high)],
                 [error_cost(model.at(best), 1, fn_cost) / top],
-                COLOURS["TP"],
+                curves.MODELS[0][0],
             ),
-        ] + [
-            Mark(ax, "text", low - (high - low) / 100, y, words=f"{y * top:,.0f}")
-            for y in (0, 0.5, 1)
-        ]
+        ] + [Mark(ax, "text", low - (high - low) / 100, y / top, words=f"{y:,.0f}") for y in ticks]
         rows = [["Choice", "Threshold", "Misses", "False alarms", "Share flagged", "Total cost"]]
         habit = {"The usual 0.5": 0.5} if low <= 0.5 <= high else {}
         for name, cut in ({"Cheapest allowed (the dot)": best} | habit).items():
