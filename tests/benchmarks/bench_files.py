@@ -74,5 +74,9 @@ def run():
             rivals = (partial(rival, million, column) for rival in (ours, theirs))
             yield Row(work, PEER, *race(*rivals, rounds=3), "s", target=1)
             yield Row(f"{work}: peak memory", "the budget", peak, 500, "MB", target=1)
-        sizes = (partial(ours, path, "score") for path in (ten_million, million))
-        yield Row("Report on ten million rows", "one million", *race(*sizes, rounds=1), "s", 1 / 12)
+        sizes = [partial(ours, path, "score") for path in (ten_million, million)]
+        work = "Report on ten million rows"
+        yield Row(work, "one million", *race(*sizes, rounds=3), "s", 1 / 12)
+        # Without the system's time, most of which goes on handing out fresh memory.
+        computing = race(*sizes, rounds=3, clock=lambda: os.times().children_user)
+        yield Row(f"{work}: user CPU time", "one million", *computing, "s", 1 / 12)

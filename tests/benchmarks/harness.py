@@ -18,12 +18,12 @@ class Row(NamedTuple):
         return self.theirs / self.ours >= self.target
 
 
-def race(*rivals, rounds=5):
+def race(*rivals, rounds=5, clock=time.perf_counter):
     """Median seconds of each function. They take turns, so a busy moment hits all alike."""
     seconds = [[] for _ in rivals]
     for _ in range(rounds):
         for times, rival in zip(seconds, rivals, strict=True):
-            start = time.perf_counter()
+            start = clock()
             rival()
-            times.append(time.perf_counter() - start)
+            times.append(clock() - start)
     return [statistics.median(times) for times in seconds]
