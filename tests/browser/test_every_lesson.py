@@ -4,9 +4,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.access import go_dark, serious_faults
 from tests.browser.lab import view_of
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
@@ -25,17 +25,6 @@ def move_a_control(page, explorer):
         explorer.get_by_role("button").first.press("Enter")
 
 
-def serious_faults(page):
-    found = Axe().run(page, context=".jp-OutputArea-output").response
-    assert found["passes"]
-    return [
-        (fault["id"], node["html"][:200], node["failureSummary"])
-        for fault in found["violations"]
-        for node in fault["nodes"]
-        if fault["impact"] in ("serious", "critical")
-    ]
-
-
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_every_explorer_moves_and_axe_finds_nothing_serious(lab, path):
     code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
@@ -51,7 +40,11 @@ def test_every_explorer_moves_and_axe_finds_nothing_serious(lab, path):
         assert explorer.evaluate("box => box.scrollWidth <= box.clientWidth"), "wider than the page"
     assert lab.errors() == []
     assert serious_faults(lab.page) == []
-    lab.page.emulate_media(color_scheme="dark")
-    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
-    assert serious_faults(lab.page) == []
+    assert serious_faults(go_dark(lab.page)) == []
+
+
+def test_axe_sees_faint_text_far_down_the_page(lab):
+    faint = 'display({"text/html": "<p style=color:#ddd>Faint</p>"}, raw=True)'
+    lab.scratch("pt.glossary()", faint)
+    expect(lab.page.get_by_text("Faint", exact=True)).to_be_visible()
+    assert [fault[0] for fault in serious_faults(lab.page)] == ["color-contrast"]

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 import perfteach as pt
+from tests.browser.access import go_dark, serious_faults
 
 
 def rewrite(lab, containing, source):
@@ -21,8 +22,11 @@ def test_from_a_blank_sheet_to_a_right_answer(lab):
     lab.run_all()
     expect(lab.run_cell('check("sensitivity"')).to_contain_text("everyone who tested positive")
 
+    rewrite(lab, "specificity = ...", "specificity = 95")
     rewrite(lab, f"sensitivity = {tp}", f'sensitivity = "{tp}/{tp + fn}"')
     lab.run_all()
     expect(score).to_contain_text("1 of 19 points")
     expect(score).not_to_contain_text("Your id is not set.")
     assert lab.errors() == []
+    assert serious_faults(lab.page) == []
+    assert serious_faults(go_dark(lab.page)) == []
