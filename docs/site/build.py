@@ -104,7 +104,7 @@ class Site:
         (self.folder / "static/reveal").mkdir()
         for name in ("dist/reveal.js", "dist/reveal.css", "LICENSE"):
             shutil.copy(reveal / name, self.folder / "static/reveal")
-        for source in [*self.sheets, *(x.source for x in self.lessons)]:
+        for source in [*self.sheets, *(x.source for x in self.lessons), *ROOT.glob("docs/*.png")]:
             (self.folder / source.parent.name).mkdir(exist_ok=True)
             shutil.copy(source, self.folder / source.parent.name)
         (self.folder / ".nojekyll").touch()  # or GitHub Pages leaves some files out

@@ -15,6 +15,7 @@ def serious_faults(page):
     # axe skips what it takes to be out of sight, and JupyterLab's body has no height.
     page.set_viewport_size({"width": 1280, "height": 9000})
     page.add_style_tag(content="body { height: 100vh }")
+    page.locator(".jp-Cell").first.scroll_into_view_if_needed()
     for cell in (page.locator(".jp-Cell").first, page.locator(".jp-Cell").last):
         expect(cell).to_be_in_viewport()
     options = {"resultTypes": ["violations", "passes"]}
