@@ -73,7 +73,7 @@ class Gradebook:
         for row in self.senders.values():
             for i in self.name_columns:
                 row[i] = as_text(row[i])
-        scale = f", out of {self.out_of}" if self.out_of else ""
+        scale = f", out of {self.out_of}" if self.out_of else ", unscaled: it gives no maximum"
         self.notes.insert(0, f"Marks are in the column {self.rows[0][self.column]!r}{scale}.")
         if replaced:
             self.notes.append(f"Marks that replace a different, earlier one: {replaced}.")

@@ -175,3 +175,11 @@ def test_a_resaved_file_reads_the_same(book, text, saved):
 def test_a_file_that_cannot_be_filled_is_refused(book, content, words):
     with pytest.raises(ValueError, match=f"book.csv: .*{words}"):
         book(content)
+
+
+@pytest.mark.parametrize("possible", ["", "n/a", "about 10"])
+def test_marks_that_cannot_be_scaled_say_so(book, possible):
+    found = book(CANVAS.replace("20.00,10.00", f"20.00,{possible}"))
+    found.fill({"101": (4, 5)})
+    assert found.senders["101"][found.column] == "4"
+    assert "unscaled" in found.notes[0]

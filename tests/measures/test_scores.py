@@ -75,7 +75,7 @@ def test_agrees_with_scikit_learn_under_heavy_ties(data):
     curve = model.precision_recall
     np.testing.assert_allclose([curve.precision, curve.recall], [precision[-2::-1], recall[-2::-1]])
     bins = model.calibration(4)
-    expected = calibration.calibration_curve(*data, n_bins=4)
+    expected = calibration.calibration_curve(*data, n_bins=4, strategy="uniform")
     np.testing.assert_allclose([bins.share_positive, bins.mean_probability], expected)
 
 
