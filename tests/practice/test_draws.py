@@ -15,8 +15,8 @@ from perfteach.practice.catalogue import SHEETS, load
 from perfteach.practice.tasks import GAP, RIGHT, UNANSWERED, WRONG
 
 IDS = [f"id{i}" for i in range(1000)]
-# Running every wrong function for every id takes minutes. FUNCTION_IDS=1000 does it.
-FUNCTION_IDS = IDS[: int(os.environ.get("FUNCTION_IDS", "10"))]
+# Every wrong function and construction for every id takes minutes. SLOW_IDS=1000 does it.
+SLOW_IDS = IDS[: int(os.environ.get("SLOW_IDS", "10"))]
 
 
 def questions_of(form):
@@ -106,6 +106,8 @@ def attempts(example, rng):
             positives, negatives = example.tp + example.fn, example.fp + example.tn
             tp, fp = rng.randint(0, positives), rng.randint(0, min(negatives, 2 * example.fp))
             yield {"tp": tp, "fp": fp, "fn": positives - tp, "tn": negatives - fp}
+            fp, fn = example.tp + example.fp - tp, positives - tp  # all four totals are kept
+            yield {"tp": tp, "fp": fp, "fn": fn, "tn": negatives - fp}
             yield dict(zip(CELLS, [n // math.gcd(*counts) for n in counts], strict=True))
     while isinstance(example[0], list):
         yield [[rng.choice([n, n, n, n, 0, 5 * n, 100 * n, n / 2]) for n in row] for row in example]
@@ -118,21 +120,33 @@ def attempts(example, rng):
 
 @questions_of(Construct)
 def test_each_fault_of_a_construction_can_be_the_diagnosis(question):
-    unseen = {mistake.name for mistake in question.draw("").mistakes}
-    for student in IDS[:20]:
+    for student in SLOW_IDS:
         task = question.draw(student)
-        for attempt in itertools.islice(attempts(task.answer, random.Random(student)), 400):
+        unseen = {mistake.name for mistake in task.mistakes}
+        for attempt in itertools.islice(attempts(task.answer, random.Random(student)), 20_000):
             mark = task.mark(pack(attempt))
             assert mark.status == RIGHT or (mark.feedback and "nan" not in mark.feedback.split())
             unseen.discard(mark.mistake)
-        if not unseen:
-            break
-    assert not unseen
+            if not unseen:
+                break
+        assert not unseen, student
+
+
+def test_scores_built_with_the_axes_exchanged_are_never_right():
+    for student in IDS:
+        task = load("roc-curve")["my_scores"].draw(student)
+        actual = task.given["actual"]
+        left = {
+            label: [s for s, a in zip(task.answer, actual, strict=True) if a != label]
+            for label in (0, 1)
+        }
+        exchanged = [left[label].pop() for label in actual]
+        assert task.mark(pack(exchanged)).mistake == "axes exchanged", student
 
 
 @questions_of(Function)
 def test_functions(question):
-    for student in FUNCTION_IDS:
+    for student in SLOW_IDS:
         task = question.draw(student)
         assert task.mark({"calls": task.expected}).status == RIGHT
         for mistake, results in zip(task.mistakes, task.mistaken, strict=True):

@@ -211,6 +211,7 @@ def my_scores(draw: Draw) -> Construct:
     actual = draw.shuffled([1] * 5 + [0] * 5)
     tp, fp = draw.integer(1, 3), draw.integer(0, 2)
     up, across = draw.integer(1, 2), draw.integer(1, 2)
+    draw.require((tp, up) != (fp, across))  # on the diagonal, exchanged axes would be right
     start, end = (fp / 5, tp / 5), ((fp + across) / 5, (tp + up) / 5)
     left = {
         1: [3] * tp + [2] * up + [1] * (5 - tp - up),
