@@ -123,11 +123,12 @@ def test_each_fault_of_a_construction_can_be_the_diagnosis(question):
     for student in SLOW_IDS:
         task = question.draw(student)
         unseen = {mistake.name for mistake in task.mistakes}
-        for attempt in itertools.islice(attempts(task.answer, random.Random(student)), 20_000):
+        search = itertools.islice(attempts(task.answer, random.Random(student)), 20_000)
+        for tried, attempt in enumerate(search, start=1):
             mark = task.mark(pack(attempt))
             assert mark.status == RIGHT or (mark.feedback and "nan" not in mark.feedback.split())
             unseen.discard(mark.mistake)
-            if not unseen:
+            if not unseen and tried >= 400:  # the odd answers that test the feedback come late
                 break
         assert not unseen, student
 
