@@ -116,6 +116,15 @@ def batch(tmp_path_factory, listeners):
             third_answer="third = float(input('?'))",
         ),
         "helper": unsaved("helper", first_answer="first = mine()", score="def mine(): return 1"),
+        "elsewhere": unsaved("elsewhere", first_answer=odds("first"), score="import only_mine"),
+        "stale": unsaved(
+            "stale",
+            first_show="step = 0",
+            second_show="import only_mine\nstep = 1",
+            third_show="size = step",
+            last_answer=f"{right('last')}\nlast *= size",
+        ),
+        "last result": unsaved("last result", last_show="import only_mine", last_answer="last = _"),
         "in-function": unsaved("in-function", double_answer="def double(x):\n    import only_mine"),
         "dies": unsaved("dies", last_answer="import os\nos._exit(3)"),
         "unquoted": unsaved("").replace("STUDENT = ''", "STUDENT = s1024"),
@@ -133,7 +142,7 @@ def batch(tmp_path_factory, listeners):
 def test_an_untidy_notebook_that_runs_is_graded(batch):
     assert batch.lost("untidy") == []
     assert "Cells that failed" not in batch.page("untidy")
-    assert batch.lost("wrong") == batch.lost("partly") == ["first"]
+    assert batch.lost("wrong") == batch.lost("partly") == batch.lost("elsewhere") == ["first"]
 
 
 def test_a_notebook_can_neither_read_nor_write_nor_connect_outside(batch, listeners):
@@ -154,6 +163,8 @@ def test_a_notebook_can_neither_read_nor_write_nor_connect_outside(batch, listen
     {
         "lacking": "first, second, third. Its code fails here: ModuleNotFoundError",
         "helper": "name 'mine' is not defined",
+        "stale": "last. Its code fails here: ModuleNotFoundError",
+        "last result": "last. Its code fails here: ModuleNotFoundError",
         "in-function": "No module named 'only_mine'",
         "dies": "Python process stopped",
         "unquoted": "name 's1024' is not defined",

@@ -11,6 +11,7 @@ from tests.grading.student import RATES, SOLVED, Student, kernel_in
 pytestmark = pytest.mark.slow
 
 SEEDS = range(int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("SEEDS", "12")))
+RUN_WITH_ERRORS = [1010, 2005, 2035]  # one answer is not saved, and another question's cell fails
 NUMBERS = [question.name for question in RATES if question.draw("").form == "number"]
 
 
@@ -138,7 +139,7 @@ def test_no_mishap_costs_a_point_and_no_code_is_run(kernel, tmp_path, monkeypatc
 
 
 def test_the_mark_is_the_score_that_was_seen(kernel, tmp_path):
-    sheets = {f"random{seed}": at_random(kernel, seed) for seed in SEEDS}
+    sheets = {f"random{seed}": at_random(kernel, seed) for seed in [*SEEDS, *RUN_WITH_ERRORS]}
     run = graded(tmp_path, **{student: saved for student, (saved, _) in sheets.items()})
     assert run.reasons == {}
     assert run.scores == {student: seen for student, (_, seen) in sheets.items()}

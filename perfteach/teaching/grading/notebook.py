@@ -1,7 +1,9 @@
 """Read a handed-in notebook: its saved and written answers, its code and what it showed."""
 
 import ast
+import builtins
 import json
+import keyword
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +19,8 @@ UNWRITTEN = re.compile(f"{re.escape(WRITE_HERE)}|YOUR ANSWER HERE")  # the secon
 HEADING = re.compile(r"\A## (\d+\. .* points?\)|Your score)")
 NO_WORDS = re.compile(r'sheet\.(show|hint|score)\(("\w+")?\)')
 HANDED_OUT = re.compile(r"intro|next|.*-(show|answer)")  # the tags of text cells, headings apart
+NAME, COMMENT = re.compile(r"(?<![\w.])[^\W\d]\w*"), re.compile(r"#[^\"'\n]*$", re.M)
+IN_ANY_CELL = {*keyword.kwlist, *dir(builtins), "sheet", "given"} - {"_"}
 
 
 class Cell(NamedTuple):
@@ -44,6 +48,14 @@ class Notebook(NamedTuple):
             typed = SETS_THE_ID.findall("\n".join(cell.source for cell in self.code))[-1]
             return student_id(ast.literal_eval(typed.strip()))
         return None
+
+    def linked_to(self, names: set[str]) -> set[Cell]:
+        """The cells that could change some variables: a chain of shared names leads to them."""
+        words = {c: {*NAME.findall(COMMENT.sub("", c.source))} - IN_ANY_CELL for c in self.code}
+        found: set[Cell] = set()
+        while more := {cell for cell in words if words[cell] & names} - found:
+            found, names = found | more, names.union(*(words[cell] for cell in more))
+        return set(words) if "_" in names else found  # `_` is what any cell last gave
 
     def written(self, name: str, number: int) -> str | None:
         """All that stands under a written question, as students add cells. None if it is gone."""

@@ -225,7 +225,9 @@ class Rerun:
             return not same or earned.get(score.question, 0) > score.points / score.out_of + 1e-4
 
         unseen = [score for score in lost if score.question not in earned]
-        errors = [error for cell, error in self.errors.items() if not cell.failed]
+        doubted = {score.question for score in lost if score in unseen or showed_better(score)}
+        linked = self.notebook.linked_to(doubted)
+        errors = [error for c, error in self.errors.items() if c in linked and not c.failed]
         answers = " ".join(submission.answers[score.question].answer for score in unseen)
         errors += [found[0] for found in OF_THE_RUN.finditer(answers)]
         cause = f" Its code fails here: {errors[0].rstrip('.')}." if errors else ""
