@@ -72,7 +72,8 @@ def _false_classes(classes: Classes) -> Errors:
             cause = f"{classes.where(key)}. Did you mean {quoted(names[meant])}?"
             yield FileError(cause, check="classes")
     # An id or a count shows that a row is a case. With none, only its classes can tell.
-    bare = not (cases.columns.unused or cases.columns.counts or cases.columns.scores)
+    columns = cases.columns
+    bare = not (columns.unused or columns.counts or columns.scores or columns.groups)
     for end in np.flatnonzero(cases.kept)[[0, -1]] if bare else ():
         own = Counter(classes.spellings.key(column.cell(end)) for column in classes.columns)
         key, rest = next(iter(own)), times - own
@@ -96,6 +97,8 @@ def _unused_counts(cases: Cases) -> Errors:
     used, unused = [*columns.needed, *columns.groups], [x for x in columns.unused if x.name]
     cells = {x: [row[x.place] for row in top] for x in used + unused}
     levels = {x: len(set(cells[x])) for x in cells}
+    pairs = set(zip(cells[columns.classes[0]], cells[columns.classes[-1]], strict=True))
+    has_diagonal = sum(a == b for a, b in pairs) >= 0.75 * levels[columns.actual]
     for column in (x for x in unused if not x.is_id and _could_be_counts(cells[x])):
         named, rest = COUNT.fullmatch(fold(column.name)), [x for x in unused if x is not column]
         kinds = used + [x for x in rest if named and levels[x] <= len(top) / 2]
@@ -104,7 +107,8 @@ def _unused_counts(cases: Cases) -> Errors:
         filled = each_once * len(top) / math.prod(levels[x] for x in kinds) * (not columns.scores)
         follows = column is unused[0] and column.place > max(x.place for x in used)
         has_ids = any(levels[x] == len(top) and (x.is_id or x.place == 0) for x in rest)
-        if (filled > 0.5 or not has_ids) if named else (follows and filled * len(top) > 2):
+        is_table = filled * len(top) > 2 and (filled > 0.5 or has_diagonal)
+        if (filled > 0.5 or not has_ids) if named else (follows and is_table):
             cause = f"{column.title} looks like a count of cases."
             yield FileError(cause, "count", label=column.name, check="counts")
 

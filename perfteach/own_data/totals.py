@@ -12,6 +12,7 @@ from perfteach.own_data.spellings import MISSING
 
 TOTAL = re.compile(r"((grand )?totals?|sum|count|mean|average|median|accuracy):?")
 CODES = [sign * (10**digits - 1) for sign in (-1, 1) for digits in range(2, 8)]  # such as -999
+BY_CHANCE = 9  # a count this small often happens to be the sum of others
 
 Row = list[str]
 Found = Iterator[tuple[Mask, FileError]]
@@ -28,7 +29,8 @@ def footers(columns: Columns) -> Found:
         # 'Average' is no footer if another row has it too, and no case stands below a footer.
         named = i in last and TOTAL.fullmatch(word) and word not in columns.spellings.listed
         alone = named and not any(word in map(fold, x) for x in seen if x is not row)
-        at_an_end = others[1:] and all(_is_odd(last[j], others) for j in last if j > i > 0)
+        below = [last[j] for j in last if j > i > 0]
+        at_an_end = len(others) > max(1, len(below)) and all(_is_odd(x, others) for x in below)
         if alone or (at_an_end and _stands_apart(columns, i, rest, row, others)):
             end = min(end, i or size)
             cause = f"Row {columns.rows[i]} looks like a row of {'totals' if i else 'units'}."
@@ -58,7 +60,11 @@ def _stands_apart(columns: Columns, i: int, rest: slice, row: Row, others: list[
     high = not columns.counts and any(x > max(1, xs.max()) for x, xs in pairs)
     # A sum means nothing in a few rows that all start alike, or in a score beside a named class.
     telling = i > 5 or (i > 0 and len({x[0].strip("0123456789.-") for x in (row, *others)}) > 1)
-    telling &= bool(columns.counts) or len(pairs) == len(columns.needed)
+    if columns.counts:
+        telling &= any(x > BY_CHANCE for x, _ in pairs)
+    else:  # a grade is often the mean of a few others
+        telling &= len(pairs) == len(columns.needed)
+        telling &= any(x % 1 or x == xs.sum() for x, xs in pairs)
     return bool((_is_odd(row, others) and (new or sums)) or (telling and sums and (new or high)))
 
 
@@ -74,7 +80,7 @@ def margins(columns: Columns) -> Found:
             halves = np.flatnonzero(2 * np.bincount(part, counts) == counts.sum())
             for rows in (part == half for half in halves if part.max() > 1 and kind.any()):
                 gaps = np.bincount(kind, np.where(rows, counts, -counts))
-                if counts[rows].max() > 1 and not gaps.any():
+                if counts[rows].max() > 1 and counts.sum() > BY_CHANCE and not gaps.any():
                     cause = f"Row {columns.rows[rows][0]} is the sum of other rows, not more cases."
                     yield rows, FileError(cause, "incomplete", check="totals")
 

@@ -143,6 +143,14 @@ MISREADS = {
         44,
         0.5,
     ),
+    "counts with no zeros": (
+        "actual,predicted,Anzahl\na,a,9\na,b,1\nb,b,9\nc,c,9\nd,a,3\nd,d,9\n",
+        {},
+        "counts",
+        {"count": "Anzahl"},
+        40,
+        0.9,
+    ),
     "header sorted in": ("0,0,0.1\n0,1,0.8\n" + BITS, {}, "header", None, 0, 0),
 }
 
@@ -182,6 +190,9 @@ def test_the_command_names_its_own_flags(report):
         "id,actual,predicted,frequency\n1,1,1,4\n2,1,1,9\n3,0,0,2\n4,0,0,7\n",
         "age,actual,predicted\n61,1,1\n35,1,0\n47,0,1\n52,0,0\n",
         "actual,predicted,age\n1,1,61\n2,3,35\n3,3,47\n4,2,52\n",
+        "actual,predicted,age\nA,A,30\nA,C,22\nB,B,72\nC,A,73\nD,B,86\n",
+        "note,actual,predicted\n,9,9\ncheck,0,0\ncheck,9,9\n,6,6\n",  # 6 is the mean of the rest
+        "note,actual,predicted\ntwice,0,0\ncheck,1,1\n,2,2\n,0,1\n,1,1\n,0,0\n",
         "actual,predicted\n1,1\n1,1\n2,3\n2,2\n",  # a class that is predicted has no cases
         "id,bmi,actual,predicted\n1,22.5,0,0\n2,30.1,1,1\n3,25,1,0\n4,NA,2,2\n",
         "case,actual,predicted\nc0,1,1\nc1,2,2\nc2,4,4\nc3,7,7\n",
@@ -197,6 +208,11 @@ def test_a_count_that_chances_to_be_the_sum_of_the_others_is_no_total():
     assert read("actual,predicted,n\n0,0,40\n0,1,5\n1,0,5\n1,1,50\n", count="n").result.total == 100
     file = "actual,predicted,n\na,a,40\na,b,5\nb,a,5\nb,b,50\n"
     assert read(file, count="n", positive="a").result.total == 100
+
+
+@pytest.mark.parametrize("rows", ["a,a,1\nb,b,3\nc,c,4\n", "a,a,2\na,c,2\nc,b,2\nc,c,2\n"])
+def test_small_counts_that_add_up_by_chance_are_no_totals(rows):
+    assert read(f"actual,predicted,n\n{rows}", count="n").result.total == 8
 
 
 def test_a_last_count_that_chances_to_be_the_mean_of_the_others_is_no_total():
