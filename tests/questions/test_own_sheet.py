@@ -57,16 +57,20 @@ def notebook(npv, others, student="your id"):
     ("npv", "others", "said", "score"),
     [
         ("npv = ...", {}, "Not answered yet", 0),
-        (SPECIFICITY, {}, "You divided by the clean wells.", 0),
+        (SPECIFICITY, {}, "{mistake}", 0),
         (NPV, THE_REST, "A predictive value starts from the result.", 8),
     ],
 )
-@pytest.mark.parametrize("quiz", [QUIZ, RELEASED], ids=["today", "0.1.0"])
-def test_students_can_work_on_it(quiz, npv, others, said, score):
+@pytest.mark.parametrize(
+    ("quiz", "mistake"),
+    [(QUIZ, "That is out of the clean wells."), (RELEASED, "You divided by the clean wells.")],
+    ids=["today", "0.1.0"],
+)
+def test_students_can_work_on_it(quiz, mistake, npv, others, said, score):
     Path("quiz.py").write_text(quiz, encoding="utf-8")
     for student in ("s1", "s2", "s3"):
         printed = "".join(run(notebook(npv, others), student).values())
-        assert said in printed
+        assert said.format(mistake=mistake) in printed
         assert f"so far: {score} of 8 points" in printed
 
 
