@@ -214,7 +214,8 @@ def test_questions_are_in_plain_english(path):
     keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
     texts = [x.value for x in nodes if isinstance(x, ast.Constant) and x not in keys]
     comments = re.findall(r"# .*", source)  # a solution is shown with its comments
-    assert IDIOM.findall("\n".join(map(str, [*texts, *comments]))) == []
+    found = [text for text in map(str, [*texts, *comments]) if IDIOM.search(text)]
+    assert not found, f"{IDIOM.search(found[0])[0]!r} stops second-language readers: {found}"
 
 
 @pytest.mark.parametrize(("lesson", "terms"), TERMS.items())
