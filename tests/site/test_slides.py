@@ -99,3 +99,12 @@ def test_a_slide_is_live_and_its_controls_keep_their_keys(url, live):
     for _ in range(3):  # as a clicker does
         live.keyboard.press("PageDown")
     assert live.evaluate(WHERE) > slide
+
+
+def test_on_a_phone_an_explorer_keeps_its_task_and_its_answer(url, waiting):
+    waiting.set_viewport_size(offline.PHONE)
+    waiting.goto(f"{url}/slides/08-roc-curve.html")
+    waiting.wait_for_function("Reveal.isReady()")
+    slides = waiting.locator("section:has(.explorer:not([data-shows=ask]))").all_text_contents()
+    assert slides
+    assert all("Try." in text and "What you should see" in text for text in slides)

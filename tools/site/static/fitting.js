@@ -91,6 +91,8 @@ function hasRoom(slide) {
   const blocks = held.get(slide);
   const [width] = widthsFor(slide);
   if (blocks.filter((x) => x.querySelector(".explorer, .output img, .plot")).length > 1) return false;
+  // A phone has no room beside an explorer, so its task and its answer scroll with it.
+  if (isNarrow() && blocks.at(-1).querySelector(`.explorer:not([data-shows=ask]), ${ANSWERS}`)) return true;
   // A poll grows when it is answered, so it is not measured: the slides must not change with it.
   const poll = blocks.findIndex((x) => x.querySelector("[data-shows=ask]"));
   if (poll >= 0) return poll === blocks.length - 1 && poll <= 2 && blocks[poll - 1].matches(".running, .text");
