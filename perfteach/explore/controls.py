@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from perfteach._core import checks
@@ -25,12 +25,16 @@ THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
 
 def tag(element: str, inside: str | None = None, /, **attributes: object) -> str:
     """An element. An attribute that is None or False is left out, and `_` stands for `-`."""
-    pairs = "".join(
+    return f"<{element}{spelt(**attributes)}>" + ("" if inside is None else f"{inside}</{element}>")
+
+
+@lru_cache(1024, typed=True)  # most controls are the same from frame to frame
+def spelt(**attributes: object) -> str:
+    return "".join(
         f' {key.strip("_").replace("_", "-")}="{escape(value)}"'
         for key, value in attributes.items()
         if value is not None and value is not False
     )
-    return f"<{element}{pairs}>" + ("" if inside is None else f"{inside}</{element}>")
 
 
 @dataclass(frozen=True)

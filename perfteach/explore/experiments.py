@@ -26,7 +26,7 @@ from perfteach.views.tables import NAMES
 from perfteach.views.wording import decimals, interval_words, number, short
 
 Tables = tuple[ConfusionMatrix, ...]
-LISTED = 30  # samples of cars
+LISTED = 20  # samples of cars
 # The classifier that `more_cars` tests. In real life nobody gets to see this table.
 ALL_CARS = ConfusionMatrix(tp=95, fp=15, fn=5, tn=85, positive="Hatchback", negative="SUV")
 
@@ -208,7 +208,7 @@ class Resample(Scene[Interval]):
         latest_draw = grid(rows, padding="0.2em 0.4em").html
         latest_draw += cases(counts, latest, runs) if 0 < sum(counts) <= MOST_SHOWN else ""
         controls = page.row("measure", "times") + page.row(*MORE)
-        return controls + panels((24, picture + paragraph(words).html), (23, latest_draw))
+        return controls + panels((23, picture + paragraph(words).html), (23, latest_draw))
 
 
 def cases(counts: Column, drawn: Floats, seed: int) -> str:

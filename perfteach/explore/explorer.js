@@ -7,9 +7,45 @@ const DOUBLE_TAP = 400; // ms
 const WAITING = "Waiting for Python. If no cell is running, run this cell again.";
 const ACTIVE = ".jp-mod-active";
 const OWN_KEYS = "data-lm-suppress-shortcuts";
+const TOKENS = /<\/?\w+( [\w-]+="[^"<>]*")*\/?>|[^<>]+/g; // of HTML as we write it
+const SHAPE = /<\/?\w+|>(?=[^<])| data-name="[^"]*"/g;
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 const identity = (node) => `${node.nodeName} ${node.dataset?.name}`;
+const isNode = (token) => !token.startsWith("</"); // an opening tag, or a text
+const parse = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content;
+
+/** Give a node the text, or the attributes, of another. */
+function copy(old, node) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    old.data = node.textContent;
+    return;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!node.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of node.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+}
+
+/** Most moves add or remove no node. Then only what changed is parsed, which is much quicker. */
+function retouch(parent, before, after) {
+  const [oldShape, shape] = [before, after].map((html) => String(html.match(SHAPE)));
+  if (oldShape !== shape || after.replace(TOKENS, "")) return false;
+  const [old, wanted] = [before, after].map((html) => (html.match(TOKENS) ?? []).filter(isNode));
+  const nodes = [];
+  for (const walker = document.createTreeWalker(parent); walker.nextNode(); ) {
+    if (walker.currentNode.nodeName !== "TBODY") nodes.push(walker.currentNode); // the parser adds it
+  }
+  if (nodes.length !== wanted.length || old.length !== wanted.length) return false;
+  const changed = [...wanted.keys()].filter((i) => wanted[i] !== old[i]);
+  // Inside SVG, a <g> can carry any attribute and any text.
+  const carry = (x) => (x[0] === "<" ? x.replace(/<\w+(.*?)\/?>/s, "<g$1></g>") : `<g>${x}</g>`);
+  const carriers = parse(`<svg>${changed.map((i) => carry(wanted[i])).join("")}`).firstChild.children;
+  for (const [k, i] of changed.entries()) copy(nodes[i], carriers[k]);
+  return true;
+}
 
 /** Make the children of `parent` like those of `next`. What stays keeps its focus and its drag. */
 function patch(parent, next) {
@@ -19,15 +55,8 @@ function patch(parent, next) {
     const old = present[i];
     if (!old) parent.append(node);
     else if (identity(old) !== identity(node)) old.replaceWith(node);
-    else if (old.isEqualNode(node)) continue;
-    else if (old.nodeType !== Node.ELEMENT_NODE) old.data = node.data;
-    else {
-      for (const name of old.getAttributeNames()) {
-        if (!node.hasAttribute(name)) old.removeAttribute(name);
-      }
-      for (const { name, value } of node.attributes) {
-        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-      }
+    else if (!old.isEqualNode(node)) {
+      copy(old, node);
       patch(old, node);
     }
   }
@@ -76,6 +105,7 @@ function guardAgainstDoubleTap(first, button) {
 class View {
   waiting = []; // messages not yet sent
   sent = null;
+  html = ""; // what is on show
 
   constructor(model, el) {
     this.model = model;
@@ -158,9 +188,11 @@ class View {
     const active = body.contains(document.activeElement) ? document.activeElement : null;
     const caret = active?.selectionStart;
 
-    const next = document.createElement("template");
-    next.innerHTML = html;
-    patch(body, next.content);
+    // A drag is smooth by itself, and a transition would only trail behind it.
+    body.classList.toggle("pt-smooth", performance.now() - this.shownAt > REST);
+    this.shownAt = performance.now();
+    if (!retouch(body, this.html, html)) patch(body, parse(html));
+    this.html = html;
     this.fill();
     this.root.ariaBusy = String(Boolean(this.sent));
     this.say(note ?? "", false);

@@ -48,6 +48,16 @@ def fit(split: int) -> list[Column]:
     return [trained, *np.split(2 * votes > np.arange(1, len(x) + 1), [len(FEATURES)])]
 
 
+@lru_cache(2)
+def curves(split: int) -> str:
+    trained, predicted, _ = fit(split)
+    right = predicted[:, np.subtract(KS, 1)] == MALIGNANT[:, None]
+    seen, new = right[trained].mean(axis=0), right[~trained].mean(axis=0)
+    marks = BY_K.line(np.log(KS), seen, SEEN, dashed=True) + BY_K.line(np.log(KS), new, NEW)
+    marks += BY_K.label(math.log(2), 1, "Training set", SEEN, (0.1, -0.5))
+    return marks + BY_K.label(0, new[0], "Test set", NEW, (0.4, -1))
+
+
 class Flexibility(Scene[dict[str, ConfusionMatrix]]):
     """The k nearest tumours vote. `.value` is the tables for "training" and "test"."""
 
@@ -70,13 +80,8 @@ class Flexibility(Scene[dict[str, ConfusionMatrix]]):
 
     def draw(self, values: Values, page: Page) -> str:
         training, test = self.read(values).values()
-        k, (trained, predicted, squares) = int(values["k"]), fit(values["split"])
-        right = predicted[:, np.subtract(KS, 1)] == MALIGNANT[:, None]
-        seen, new = right[trained].mean(axis=0), right[~trained].mean(axis=0)
-        scores = BY_K.line(np.log(KS), seen, SEEN, dashed=True) + BY_K.line(np.log(KS), new, NEW)
-        scores += BY_K.label(math.log(2), 1, "Training set", SEEN, (0.1, -0.5))
-        scores += BY_K.label(0, new[0], "Test set", NEW, (0.4, -1))
-        scores += BY_K.dot(math.log(k), training.accuracy, SEEN)
+        k, (*_, squares) = int(values["k"]), fit(values["split"])
+        scores = curves(values["split"]) + BY_K.dot(math.log(k), training.accuracy, SEEN)
         scores += BY_K.dot(math.log(k), test.accuracy, NEW)
         words = (
             f"With k = {k} on split {values['split']}, accuracy is "

@@ -1,6 +1,7 @@
 """Explorers in which sliders set the rates, and how much each kind of error counts."""
 
 import math
+import uuid
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
@@ -24,7 +25,7 @@ from perfteach.views.tables import NAMES
 from perfteach.views.wording import number, short
 
 # A person's sign and outline. The shape is the actual class, filled if the test was positive.
-CIRCLE, SQUARE = "m10,0a3.3,3.3 0 1 0 0-.1z", "m10,0v-3h6v6h-6z"  # each is 10 after the last
+CIRCLE, SQUARE = "M1.7,5a3.3,3.3 0 1 0 0-.1z", "M2,2h6v6h-6z"
 PEOPLE = {"TP": ("●", CIRCLE), "FN": ("○", CIRCLE), "FP": ("■", SQUARE), "TN": ("□", SQUARE)}
 RATES = ("Prevalence", "Sensitivity", "Specificity")
 PLANE = Canvas(Axis("Recall"), Axis("Precision"))
@@ -98,6 +99,7 @@ class Population(Scene[ConfusionMatrix]):
         presets: Mapping[str, Sequence[float]] | None = None,
     ) -> None:
         self.like = replace(examples.disease, positive=positive, negative=negative)
+        self.token = uuid.uuid4().hex  # a pattern's name must be unique in the whole page
         start, presets = (prevalence, sensitivity, specificity), presets or {}
         for name, rates in presets.items():
             if np.shape(rates) != (len(RATES),) or not all(0 <= x <= 1 for x in rates):
@@ -120,21 +122,22 @@ class Population(Scene[ConfusionMatrix]):
         if exact != symbols(cm):
             note += " The marks are rounded to whole people; the tree and the measures are not."
         controls = page.row(*self.presets) + page.column(*RATES) + page.message
-        pictures = panels((24, icon_array(cm, page.live)), (22, tree(exact, cm)))
+        pictures = panels((24, icon_array(cm, self.token, page.live)), (22, tree(exact, cm)))
         return controls + worked_out + pictures + paragraph(note).html
 
 
-def icon_array(cm: ConfusionMatrix, live: bool) -> str:
-    """One mark a person, in rows of 40."""
-    known, marks, start = symbols(cm), "", 0
+def icon_array(cm: ConfusionMatrix, token: str, live: bool) -> str:
+    """One mark a person, in rows of 40. A browser draws a pattern faster than 1,000 shapes."""
+    known, marks, end = symbols(cm), "", 0
     for cell, (_, outline) in PEOPLE.items():
-        colour, end, steps = themed(COLOURS[cell]), start + known[cell], ""
-        while start < end:
-            row, column = divmod(start, 40)
-            steps += f"M{10 * column - 8},{10 * row + 5}" + outline * min(40 - column, end - start)
-            start = min(40 * (row + 1), end)
+        colour, name, start = themed(COLOURS[cell]), f"pt-{cell}-{token if live else ''}", end
         look = f"fill:{colour}" if "P" in cell else "fill:none;stroke-width:.7"
-        marks += f'<path d="{steps}" style="stroke:{colour};{look}"/>'
+        marks += f'<pattern id="{name}" width="10" height="10" patternUnits="userSpaceOnUse">'
+        marks += f'<path d="{outline}" style="stroke:{colour};{look}"/></pattern>'
+        end += known[cell]
+        (top, left), (bottom, right) = divmod(10 * start, 400), divmod(10 * end, 400)
+        steps = f"M0,{10 * top + 10}H{left}v-10H400V{10 * bottom}H{right}v10H0z"
+        marks += f'<path d="{steps}" fill="url(#{name})"/>'
     alt = f"{cm.total:,} people: " + ", ".join(f"{known[x]} {NAMES[x]}s" for x in PEOPLE)
     return image(marks, 400, 250, alt, "pt-people", live)
 

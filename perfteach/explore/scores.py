@@ -143,7 +143,7 @@ class Probabilities(Scene[dict[str, Scores]]):
             rows.append([Cell("", f"Case&nbsp;{i}<br> <small>actually&nbsp;{actual}</small>")])
         for name, model in models.items():
             for row, box, loss in zip(rows[1:], self.columns[name], model.losses, strict=True):
-                words = f'<span style="white-space:nowrap">loss {escape(number(loss))}</span>'
+                words = f'<span style="white-space:nowrap">&nbsp;loss {escape(number(loss))}</span>'
                 html = f"{page.control(box)} {words}{bar(loss / FULL_BAR, height=6)}"
                 row.append(Cell("", html, "width:14em"))
         summary = [["Model", "Accuracy at 0.5", "AUC", "Log loss", "Brier score"]]

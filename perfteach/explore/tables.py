@@ -111,8 +111,8 @@ class Counts(FourCounts):
         faces = {cell: page.control(cell) + cases.marks(cm, cell, page.live) for cell in NAMES}
         table = matrix_table(cm, "actual" if values["layout"] else "predicted", WIDE, faces=faces)
         few, every = ([], EVERY) if values["every"] else (self.few or [], [])
-        names = page.row("positive", "negative", "swap") if page.live else ""
-        ticks = page.row("layout") if self.few is None else page.row("layout", "every")
+        names = page.row("positive", "negative") if page.live else ""
+        ticks = page.row("swap", "layout", *["every"] * (self.few is not None))
         moved = table.html + page.message + cases.caption(cm, page.live)
         beside = tiles(cm, few) + ticks + tiles(cm, every) + names
         return page.row(*self.presets) + panels((41, moved), (27, beside))
@@ -148,9 +148,9 @@ class Chance(FourCounts):
         totals = product((cm.tp + cm.fp, cm.fn + cm.tn), (cm.tp + cm.fn, cm.fp + cm.tn))
         expected = [ratio(row * column, cm.total or 1) for row, column in totals]
         dealt = matrix_table(cm, counts=dict(zip(NAMES, expected, strict=True)), corner="By chance")
-        tables = panels((28, self.table(cm, page, corner="Observed")), (28, dealt.html))
+        tables = panels((23, self.table(cm, page, corner="Observed")), (23, dealt.html))
         kappa = worked(Measures.kappa, symbols(cm)).html + tiles(cm, ["mcc"])
-        return page.row(*self.presets) + tables + panels((28, kappa_ruler(cm)), (28, kappa))
+        return page.row(*self.presets) + tables + panels((23, kappa_ruler(cm)), (23, kappa))
 
 
 def kappa_ruler(cm: ConfusionMatrix) -> str:
@@ -209,5 +209,5 @@ class Classes(Scene[MulticlassMatrix]):
         why = Measures.kappa.zero if matrix.total else "the table is empty"
         note = paragraph(f"Kappa is undefined: {why}.").html if math.isnan(matrix.kappa) else ""
         each = class_by_class(matrix, {"Precision": "ppv", "Recall": "sensitivity", "F1": "f1"})
-        typed = 8 + 6 * len(self.labels), table.html + page.message
-        return panels(typed, (27, each.html + grid(rows).html + note))
+        typed = 8 + 5 * len(self.labels), table.html + page.message
+        return panels(typed, (23, each.html + grid(rows).html + note))

@@ -134,7 +134,7 @@ class Threshold(Scene[ConfusionMatrix]):
         piles = self.canvas.figure(self.piles(cm, cut), cut_at, page.live)
         rates = tiles(cm, ["sensitivity", "false_positive_rate", "specificity", "ppv"])
         curve = ROC.figure(self.curve + roc_point(cm), dot_at, page.live)
-        views = (25, piles + rates), (17, curve), (25, matrix_table(cm).html)
+        views = (24, piles + rates), (17, curve), (25, matrix_table(cm).html)
         return page.column("cut") + page.message + panels(*views)
 
 
@@ -199,6 +199,8 @@ class Costs(Scene[float]):
     def __init__(self, model: Scores, fn_cost: float = 1, max_flagged: float = 1) -> None:
         kind(self.name, model, Scores)
         self.model, self.outline, self.ruler = model, charts.outline(model), Ruler(model)
+        self.places = self.ruler.place(self.outline.thresholds)
+        self.flagged = Measures.detection_prevalence.value(symbols(self.outline))
         self.are_probabilities = bool(model.score.min() >= 0 and model.score.max() <= 1)
         # With rare positives, little changes until a miss costs as much as many false alarms.
         positives, negatives = map(len, model.by_class)
@@ -222,15 +224,14 @@ class Costs(Scene[float]):
         return best_threshold(near, fp_cost=1, fn_cost=miss, max_flagged=limit)
 
     def chart(self, best: float, miss: float, limit: float) -> tuple[Canvas, str]:
-        roc, place, low = self.outline, self.ruler.place, self.ruler.low
+        roc, low = self.outline, self.ruler.low
         total, least = error_cost(roc, 1, miss), error_cost(self.model.at(best), 1, miss)
         up = cost_axis(0.8 * min(total.min(), least), total.max())  # with room for a label
         canvas = Canvas(self.ruler.axis("Threshold"), up, 0.62)
-        x, y = np.repeat(place(roc.thresholds), 2)[1:], np.repeat(np.log1p(total), 2)[:-1]
-        flagged = Measures.detection_prevalence.value(symbols(roc))
-        barred = place(roc.thresholds[flagged > limit]).max(initial=low)
+        x, y = self.places.repeat(2)[1:], np.log1p(total).repeat(2)[:-1]
+        barred = self.places[self.flagged > limit].max(initial=low)
         marks = canvas.band(low, barred, RULE, 0.25) + canvas.line(x, y)
-        dot = place(best)[0], math.log1p(least)
+        dot = self.ruler.place(best)[0], math.log1p(least)
         marks += canvas.dot(*dot, GREEN) + canvas.label(*dot, short(least), GREEN, (0, -1.1))
         return canvas, marks
 
@@ -250,7 +251,7 @@ class Costs(Scene[float]):
         canvas, marks = self.chart(best, miss, limit)
         picture = canvas.figure(marks, f"Total cost against threshold. {table.text}", page.live)
         key = "A false alarm costs 1. The dot is the cheapest; the grey area flags too many."
-        below = panels((22, picture), (25, table.html + paragraph(key).html))
+        below = panels((22, picture), (24, table.html + paragraph(key).html))
         return page.column("miss", "limit") + page.message + below
 
 

@@ -1,5 +1,6 @@
 """A scene in a notebook: a live widget, and under it a picture for when there is no kernel."""
 
+import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -95,8 +96,9 @@ class Explorer(AnyWidget, Generic[T]):
             self._show({"id": message.get("id"), "html": alert(words), "focus": None})
             raise
         self._show(frame)
-        self._keep(frame)
         self._lead()
+        time.sleep(0.002)  # another thread sends the frames, and the store would hold it up
+        self._keep(frame)
 
     def _lead(self) -> None:
         self._followers = [x for x in self._followers if x.comm]  # the rest have been closed

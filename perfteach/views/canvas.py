@@ -59,7 +59,7 @@ class Axis:
 
     def along(self, values: Any) -> Any:
         """From 0 at the low end to 1 at the high end."""
-        return (np.asarray(values, float) - self.low) / (self.high - self.low)
+        return (values - self.low) / (self.high - self.low)
 
     def at(self, along: float) -> float:
         return self.low + along * (self.high - self.low)
@@ -67,7 +67,7 @@ class Axis:
     def labels(self) -> list[tuple[float, str]]:
         """Each tick's place along the axis, and its words."""
         ticks = round_ticks(self.low, self.high) if self.ticks is None else self.ticks
-        return [(float(self.along(x)), escape(words)) for x, words in ticks.items()]
+        return [(self.along(x), escape(words)) for x, words in ticks.items()]
 
 
 @dataclass(frozen=True)
@@ -78,12 +78,15 @@ class Canvas:
     y: Axis
     height: float = 1  # as a multiple of the width
 
-    def line(self, x: Any, y: Any, colour: str = INK, dashed: bool = False) -> str:
+    def line(
+        self, x: Any, y: Any, colour: str = INK, dashed: bool = False, shaded: bool = False
+    ) -> str:
         style = f"fill:none;stroke:{themed(colour)};stroke-linejoin:round;stroke-width:"
         style += "1.5;stroke-dasharray:5" if dashed else "2.5"
-        return self._path(self._through(x, y), style)
+        steps, fill = self._through(x, y), f"fill:{themed(colour)};opacity:.15"
+        return (self._path(f"{steps}V{GRID}", fill) if shaded else "") + self._path(steps, style)
 
-    def area(self, x: Any, y: Any, colour: str, opacity: float = 0.15) -> str:
+    def area(self, x: Any, y: Any, colour: str, opacity: float) -> str:
         return self._path(self._through(x, y), f"fill:{themed(colour)};opacity:{opacity}")
 
     def band(self, left: float, right: float, colour: str, opacity: float = 0.15) -> str:
@@ -111,7 +114,7 @@ class Canvas:
 
     def handle(self, move: str, low: float, high: float, held_at: float | None = None) -> str:
         """A band that can be dragged. The move's text is how far across it goes, from 0 to 1."""
-        top, bottom = 100 - 100 * self.y.along([high, low])
+        top, bottom = (100 - 100 * self.y.along(y) for y in (high, low))
         held = "" if held_at is None else f' data-held="{self.x.along(held_at):.4f}"'
         size = f'y="{top:.1f}%" width="100%" height="{bottom - top:.1f}%"'
         return f'<rect data-drag="{escape(move)}"{held} {size} fill="none" pointer-events="all"/>'
@@ -144,10 +147,11 @@ class Canvas:
         return f'<g fill="currentColor" fill-opacity=".78">{grid}{"".join(words)}</g>'
 
     def _place(self, x: float, y: float, across: str = "x", down: str = "y") -> str:
-        left, top = 100 * float(self.x.along(x)), 100 - 100 * float(self.y.along(y))
+        left, top = 100 * self.x.along(x), 100 - 100 * self.y.along(y)
         return f'{across}="{left:.2f}%" {down}="{top:.2f}%"' if math.isfinite(left + top) else ""
 
     def _steps(self, x: Any, y: Any) -> Any:
+        x, y = np.array([x, y], float)
         points = GRID * np.array([self.x.along(x), 1 - self.y.along(y)]).T
         return np.rint(points[np.isfinite(points[:, 0] + points[:, 1])]).astype(int)
 

@@ -43,9 +43,8 @@ def roc_marks(model: Scores) -> str:
     if math.isnan(model.auc):
         return DIAGONAL
     roc = outline(model)
-    area = ROC.area(np.append(roc.fpr, 1), np.append(roc.tpr, 0), GREEN)
     words = ROC.label(1, 0, auc_words(model), GREEN, (-0.6, 1.2))
-    return area + DIAGONAL + ROC.line(roc.fpr, roc.tpr, GREEN) + words
+    return DIAGONAL + ROC.line(roc.fpr, roc.tpr, GREEN, shaded=True) + words
 
 
 def roc_point(cm: ConfusionMatrix, colour: str = INK) -> str:
@@ -113,5 +112,6 @@ class Ruler:
 def short_threshold(model: Scores, threshold: float) -> str:
     """Four figures, or as many more as it takes for the threshold to give the same table."""
     cut = (float(Context(n, ROUND_FLOOR).create_decimal(str(threshold))) for n in range(4, 17))
-    table = model.at(threshold)
-    return threshold_words(next((x for x in cut if model.at(x) == table), threshold))
+    below = (side[: side.searchsorted(threshold)] for side in model.by_class)
+    highest = max((side[-1] for side in below if len(side)), default=-math.inf)
+    return threshold_words(next((x for x in cut if x > highest), threshold))

@@ -1,5 +1,8 @@
 """A measure written out: in words, in symbols, and with the counts filled in."""
 
+import math
+from functools import lru_cache
+
 from perfteach._core.formula import Call, Known, Operation, Symbol, Term
 from perfteach._core.measure import Proportion, symbols
 from perfteach.measures import MEASURES, ConfusionMatrix, Measure
@@ -39,14 +42,17 @@ def write(term: Term, known: Known | None = None) -> View:
     return View(term.written(word), html(term))
 
 
+in_symbols = lru_cache(256)(write)
+
+
 def worked(measure: Measure, known: Known) -> View:
     """One line: name = symbols = numbers = result."""
-    steps = [write(measure.formula), write(measure.formula, known)]
+    steps = [in_symbols(measure.formula), write(measure.formula, known)]
     if isinstance(measure, Proportion):
         top, bottom = (short(part.value(known)) for part in measure.formula.parts)
         steps.append(View(f"{top} / {bottom}", fraction(top, bottom)))
-    result, why = short(measure.value(known)), measure.why_not_finite(known)
-    because = f", because {why}" if why else ""
+    result = short(value := measure.value(known))
+    because = "" if math.isfinite(value) else f", because {measure.why_not_finite(known)}"
     steps.append(View(result + because, f"<b>{escape(result)}</b>{because}"))
     shown = {step.text: step.html for step in steps}  # a step that changes nothing is shown once
     text = " = ".join([measure.name, *shown])

@@ -113,6 +113,7 @@ def test_a_car_glides_unless_the_reader_asks_for_less_motion(lab, fresh, motion,
         root.glides = 0;
         HTMLButtonElement.prototype.animate = () => root.glides++;
     }""")
+    lab.page.wait_for_timeout(400)  # moves in quick succession are a drag, which has no transition
     counts.locator(".pt-TP .pt-case").first.click()
     expect(box(counts, "FN")).to_have_value("1")
     assert counts.evaluate("root => root.glides") == glides

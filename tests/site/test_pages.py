@@ -1,5 +1,6 @@
 """The pages, in Chromium."""
 
+import json
 import re
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import accuracy_score, recall_score
 
 from perfteach.teaching.tutor.lessons import questions_of
-from tests.browser.moves import settled
+from tests.browser.moves import play, settled
 from tests.site import offline
 from tests.site.looking import cut_off, serious_faults
 
@@ -150,3 +151,15 @@ def test_the_other_pages_fit_a_phone_and_pass_axe(site, url, waiting):
         assert waiting.evaluate("document.documentElement.scrollWidth") <= 390, path.name
         if path.stem in ("README", "run"):
             assert serious_faults(waiting) == []
+
+
+def test_a_move_restyles_the_explorer_and_not_the_whole_page(browser, url, live):
+    """One `:has` rule about the page as a whole would make every move take several frames."""
+    live.set_viewport_size({"width": 1366, "height": 768})
+    offline.visit(live, f"{url}/notebooks/08-roc-curve.html")
+    explorer = live.locator(".pt-live:has([data-scene=roc_steps])")
+    browser.start_tracing(page=live, categories=["devtools.timeline"])
+    play(explorer)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [x["args"].get("elementCount", 0) for x in events if x["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) <= explorer.locator("*").count()

@@ -110,7 +110,8 @@ def page(cells):
             count = belonging(cells)
             parts = {"task": [done.pop()], "stage": [cell], "after": cells[:count]}
             html = "".join(f'<div class="{name}">{joined(x)}</div>' for name, x in parts.items())
-            cell, cells = Cell(f'<div class="bench">{html}</div>'), cells[count:]
+            kind = "bench" + " followed" * any(x.kind == "follower" for x in cells[:count])
+            cell, cells = Cell(f'<div class="{kind}">{html}</div>'), cells[count:]
         done.append(cell)
     return render.parse(joined(done))
 

@@ -57,7 +57,7 @@ class Ask(Asking[str | None]):
         return super().frame()
 
     def draw(self, values: Values, page: Page) -> str:
-        html = f"<b>{'Predict' if self.predicting else 'Check yourself'}</b>"
+        html = f"<b>{'Predict' if self.predicting else 'Question'}</b>"
         html += shown(*self.drawn.parts)
         if page.live:
             html += self.answer_area(page) + page.landing(self.outcome())
