@@ -165,7 +165,7 @@ def kappa_ruler(cm: ConfusionMatrix) -> str:
     rows: list[list[object]] = [["", "Value", "From 0 to 1"]]
     for name, (start, end) in stretches.items():
         stretch = bar(max(start, end), start=min(start, end)) if cm.total else ""
-        rows.append([name, number(end - start), Cell("", stretch, "width:12em")])
+        rows.append([name, number(end - start), Cell("", stretch, "width:8em")])
     return grid(rows, "lrl").html
 
 

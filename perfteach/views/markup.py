@@ -95,7 +95,7 @@ def stack(*views: View) -> View:
 
 def panels(*parts: tuple[int, str]) -> str:
     """Parts side by side where there is room, each with the width in ems that it needs."""
-    style = "flex:{0} 1 {0}em;min-width:0;max-width:{1:.0f}em"
+    style = "flex:{0} 1 {0}em;min-width:min-content;max-width:{1:.0f}em"
     boxes = "".join(f'<div style="{style.format(x, 1.3 * x)}">{html}</div>' for x, html in parts)
     return f'<div style="display:flex;flex-wrap:wrap;gap:0.5em 1.5em">{boxes}</div>'
 

@@ -260,3 +260,16 @@ def test_progress_links_to_a_lesson_in_the_same_window(lab, fresh):
     )
     lab.page.wait_for_function("jupyterapp.shell.currentWidget?.title.label === '03-rates.ipynb'")
     lab.ready()  # to close a notebook while its kernel starts would break the shared window
+
+
+def test_a_wide_table_never_runs_into_its_neighbour(browser):
+    names = ["Certain", "Probable", "Possible", "Undetermined"]
+    matrix = pt.MulticlassMatrix([[1234567, 5, 0, 1]] * 4, labels=names, rows="predicted")
+    spills = """all => all.filter(x =>
+        x.getBoundingClientRect().right > x.parentNode.getBoundingClientRect().right + 1).length"""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_content(pt.explore.classes(matrix).picture())
+        for width in range(700, 1100, 50):
+            page.set_viewport_size({"width": width, "height": 600})
+            assert page.locator("table").evaluate_all(spills) == 0

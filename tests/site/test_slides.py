@@ -39,7 +39,7 @@ def test_space_shows_the_whole_of_a_deck_at_20_px_or_more_and_skips_nothing(url,
     deck = waiting
     deck.goto(f"{url}/slides/{lesson}.html")
     deck.wait_for_function("Reveal.isReady()")
-    assert deck.locator("details[open]").count() == 0
+    assert deck.locator("details[open], .cell > p:empty").count() == 0
     assert deck.locator("section:not(:has(h1, h2, .running:not(:empty)))").count() == 0
 
     # Every poll is answered, since its reply has to be as large.

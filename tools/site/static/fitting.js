@@ -16,7 +16,7 @@ const leadsOn = (block) => isHeading(block) || /(:|^Try\.)$/.test(block.textCont
 
 /** A cell's paragraphs, tables and outputs, each in a cell of its own. */
 function blocksOf(cell) {
-  return [...cell.children].filter((x) => !x.matches(".setup")).map((child, i) => {
+  return [...cell.children].filter((x) => !x.matches(".setup, p:empty")).map((child, i) => {
     const block = cell.cloneNode();
     block.append(child);
     block.toggleAttribute("data-prevent-swipe", Boolean(child.querySelector(".explorer")));
