@@ -32,10 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     args = parser.parse_args(argv)
     try:
-        status: int = COMMANDS[args.command].run(args)
+        COMMANDS[args.command].run(args)
     except (ValueError, OSError) as error:
         print(f"perfteach {args.command}: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    return status
+    return 0

@@ -43,7 +43,7 @@ def show_progress(done: int, total: int) -> None:
     sys.stderr.flush()
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from perfteach.teaching.assignments.folder import hold
     from perfteach.teaching.grading.answer_key import find_answer_key
     from perfteach.teaching.grading.grading import grade_class
@@ -69,4 +69,3 @@ def run(args: argparse.Namespace) -> int:
             print(f"  and {len(lines) - MAX_LISTED} more, in summary.html")
     written = (name for name in FILES if (args.out / name).exists() and not name.startswith("."))
     print(printable(f"Wrote {', '.join(written)} and the feedback pages in {args.out}."))
-    return 0

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--variants", metavar="N", type=int, help=variants)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from perfteach.teaching.assignments.file import read_assignment
     from perfteach.teaching.assignments.making import make
     from perfteach.teaching.grading.class_list import read_roster
@@ -27,4 +27,3 @@ def run(args: argparse.Namespace) -> int:
     roster = read_roster(args.roster) if args.roster else {}
     for line in make(assignment, args.form, args.out, roster, args.variants):
         print(printable(line))
-    return 0

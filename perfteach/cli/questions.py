@@ -12,14 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ready", metavar="DIR", type=Path, help="copy the ready assignments to DIR instead")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
+    from perfteach.teaching.assignments.file import copy_ready
     from perfteach.teaching.questions.catalogue import SHEETS, load
 
     if args.ready:
-        from perfteach.teaching.assignments.file import copy_ready
-
         print(*copy_ready(args.ready), sep="\n")
-        return 0
+        return
     rows: list[list[object]] = [["Question", "Points", "Answer", "Python", "Title"]]
     for sheet in [args.sheet] if args.sheet else SHEETS:
         questions = load(sheet, None)
@@ -28,4 +27,3 @@ def run(args: argparse.Namespace) -> int:
             python = "needed" if one.needs_python else ""
             rows.append([f"{label}/{one.name}", one.points, one.draw("").form, python, one.title])
     print(grid(rows, "lrlll").text)
-    return 0

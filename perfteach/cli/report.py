@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object in place of the report")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from perfteach.cli.plots import save_plots
     from perfteach.own_data.errors import FileError
     from perfteach.own_data.predictions import NO_MEMORY, read_predictions
@@ -72,4 +72,3 @@ def run(args: argparse.Namespace) -> int:
         saved = save_plots(found, args.threshold, args.plots)
         print(f"Saved {', '.join(saved)} in {args.plots}.", file=sys.stderr)
     print(output)
-    return 0

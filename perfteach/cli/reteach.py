@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--site", metavar="ADDRESS", help="the course's site, for links (by default, ./_site)")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from perfteach.teaching.reteach import write_report
 
     ideas = write_report(args.results, args.out, args.site or Path("_site").resolve().as_uri())
@@ -21,4 +21,3 @@ def run(args: argparse.Namespace) -> int:
         mistakes = (f' "{m}": {n} at first, {len(who)} still.' for m, n, who in idea.mistakes[:1])
         print(printable(f"{idea.name} (still wrong: {len(idea.still_wrong)}).{''.join(mistakes)}"))
     print(printable(f"Wrote {args.out}."))
-    return 0

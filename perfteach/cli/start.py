@@ -16,9 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lab", nargs=argparse.REMAINDER, default=[], help="pass all later options to JupyterLab")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     added, kept = copy_course(args.folder)
     print(f"Notebooks in {args.folder}: added {added}, left {kept} as they were.", flush=True)
     options = [] if args.port is None else [f"--port={args.port}"]
     options += ["--no-browser"] * args.no_browser + args.lab
-    return 0 if args.copy_only else open_lab(args.folder, options)
+    if not args.copy_only:
+        open_lab(args.folder, options)

@@ -35,7 +35,7 @@ def where_to_continue(folder: Path) -> str:
     return FIRST_LESSON
 
 
-def open_lab(folder: Path, more: Sequence[str] = ()) -> int:
+def open_lab(folder: Path, more: Sequence[str]) -> None:
     """Run JupyterLab on `folder`, with `more` of its own options, until it is stopped."""
     from jupyterlab.labapp import LabApp
 
@@ -47,4 +47,3 @@ def open_lab(folder: Path, more: Sequence[str] = ()) -> int:
     options.append('--ServerApp.tornado_settings={"websocket_max_message_size": 510000000}')
     # Root is the only user in many containers, and JupyterLab would otherwise refuse to start.
     LabApp.launch_instance(argv=[*options, "--allow-root", *more])  # type: ignore[no-untyped-call]
-    return 0
