@@ -1,7 +1,6 @@
 """Quizzes: Moodle XML, and QTI 1.2 for Canvas. Each question becomes a group of variants."""
 
 import base64
-import hashlib
 import math
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from perfteach.teaching.assignments.pages import TEMPLATES
 from perfteach.teaching.assignments.picks import is_part
 from perfteach.teaching.assignments.variants import known_answers, otherwise
 from perfteach.teaching.questions import pages
+from perfteach.teaching.questions.draw import text_digest
 from perfteach.teaching.questions.forms import TOLERANCE, Number, Verdict
 from perfteach.teaching.questions.questions import Question, Questions
 
@@ -88,7 +88,7 @@ def _digits(number: float) -> str:
 
 def _detach(html: str, folder: str) -> tuple[str, dict[str, str]]:
     """Both systems want a picture as a file. Gives the HTML, and each file in base 64."""
-    names = {x: f"{hashlib.sha256(x.encode()).hexdigest()[:16]}.png" for x in PICTURE.findall(html)}
+    names = {x: f"{text_digest(x)}.png" for x in PICTURE.findall(html)}
     html = PICTURE.sub(lambda found: f"{folder}/{names[found[1]]}", html)
     return html, {name: data for data, name in names.items()}
 

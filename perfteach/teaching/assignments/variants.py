@@ -18,7 +18,7 @@ import numpy as np
 
 from perfteach.teaching.questions import blocks, forms
 from perfteach.teaching.questions.answers import read_counts, read_like, read_number
-from perfteach.teaching.questions.draw import variant_of
+from perfteach.teaching.questions.draw import text_digest, variant_of
 from perfteach.teaching.questions.forms import RIGHT, WRONG, DrawnQuestion, Number, Verdict
 from perfteach.teaching.questions.functions import read_calls
 from perfteach.teaching.questions.questions import Prompt, Question
@@ -68,7 +68,7 @@ def drawn_digest(prompt: Prompt) -> str:
 
 def pack_variants(questions: list[Question], students: Iterable[str]) -> str:
     """The questions as each of these ids draws them. The ids themselves are not handed out."""
-    data = {_digest(one): {q.name: _variant(q, one) for q in questions} for one in ["", *students]}
+    data = {text_digest(x): {q.name: _variant(q, x) for q in questions} for x in ["", *students]}
     return base64.b64encode(zlib.compress(json.dumps(data).encode())).decode()
 
 
@@ -78,7 +78,7 @@ def unpack_variants(stamp: Stamp, student: str) -> tuple[Stamp, dict[str, "Hande
         return stamp, {}
     stamp, pool = dict(stamp), max(entry.get("pool", 0) for entry in stamp["questions"].values())
     data = json.loads(zlib.decompress(base64.b64decode(stamp.pop("variants"))))
-    if (key := _digest(variant_of(student, pool))) not in data:
+    if (key := text_digest(variant_of(student, pool))) not in data:
         raise ValueError(
             f"This homework has no numbers for the id {student!r}. Check how you typed it. "
             "If it is right, ask your instructor to add it to the class list."
@@ -88,7 +88,7 @@ def unpack_variants(stamp: Stamp, student: str) -> tuple[Stamp, dict[str, "Hande
 
 
 def _variant(question: Question, student: str) -> dict[str, Any]:
-    drawn, salt, replies = question.draw(student), _digest(f"{question.name} {student}"), []
+    drawn, salt, replies = question.draw(student), text_digest(f"{question.name} {student}"), []
     steps = [[hint.text, hint.html] for hint in question.hints(student)]
     variant = {"prompt": question.prompt(student), "steps": steps, "plain": question.plain}
     if isinstance(drawn, Number):
@@ -178,7 +178,3 @@ def _cipher(data: bytes, key: str) -> bytes:
     """Encrypts and decrypts."""
     stream = hashlib.shake_256(key.encode()).digest(len(data))
     return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -1,6 +1,5 @@
 """A person's marks for written answers: the page on which they are given, and the file it saves."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from perfteach.teaching.grading.results import QuestionScore, Submission, total, with_points
 from perfteach.teaching.questions.forms import WAITING
+from perfteach.teaching.questions.saved import digest
 
 FORMAT = 1
 # By `_key`: {"lines": {rubric line: whether it is earned}, "comment": text, "time": number}
@@ -16,8 +16,7 @@ RubricMarks = dict[str, dict[str, Any]]
 
 def _key(submission: Submission, score: QuestionScore) -> str:
     """It hides the student's name, and changes with their words."""
-    facts = json.dumps([submission.student, score.question, score.answer.split()])
-    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+    return digest([submission.student, score.question, score.answer.split()], 16)
 
 
 def read_marks(

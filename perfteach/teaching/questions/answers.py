@@ -27,9 +27,9 @@ import numpy as np
 
 from perfteach._core.numbers import typed_number
 from perfteach.measures import ConfusionMatrix, MulticlassMatrix
+from perfteach.measures.matrix import CELLS
 from perfteach.teaching.questions.arithmetic import parse, without_thousands
 
-CELLS = ("tp", "fp", "fn", "tn")
 READY_MADE = ("perfteach", "sklearn", "scipy")
 MAX_ITEMS, MAX_DEPTH, MAX_TEXT, MAX_WHOLE = 500, 5, 200, 10**18
 

@@ -31,11 +31,14 @@ def student_id(student: object) -> str:
     return "" if folded == PLACEHOLDER else folded
 
 
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
 def variant_of(student: str, pool: int) -> str:
     """The id that draws a student's numbers. With no pool, it is their own."""
     student = student_id(student)
-    digest = hashlib.sha256(student.encode(errors="replace")).hexdigest()[:16]
-    return f"variant {int(digest, 16) % pool + 1}" if pool and student else student
+    return f"variant {int(text_digest(student), 16) % pool + 1}" if pool and student else student
 
 
 class Redraw(Exception):

@@ -7,8 +7,8 @@ from itertools import product
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from perfteach.measures import ConfusionMatrix
-from perfteach.teaching.questions.answers import CELLS, read_counts
+from perfteach.measures.matrix import CELLS, ConfusionMatrix
+from perfteach.teaching.questions.answers import read_counts
 from perfteach.teaching.questions.forms import RIGHT, Construct, DrawnQuestion, Number, Verdict
 
 
