@@ -58,7 +58,7 @@ def _encoding_of(data: bytes) -> str:
     return match.encoding
 
 
-def as_utf8(data: bytes, encoding: str | None = None) -> tuple[bytes, TextForm]:
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, TextForm]:
     """The same text in UTF-8, and the form that it came in, but for its separator."""
     encoding = encoding or _encoding_of(data)
     if encoding == "utf_16":

@@ -65,7 +65,7 @@ def ideas_of(folders: Sequence[Path]) -> list[Idea]:
                     now[score.section or f"#{score.title}"].append(score)
             for section, scores in now.items():
                 lesson, _, name = section.partition("#")
-                idea = ideas.get(section) or ideas.setdefault(section, Idea(name, lesson))
+                idea = ideas.setdefault(section, Idea(name, lesson))
                 idea.tries[grade.label] += scores
                 idea.latest[grade.label] = scores
     if not ideas:

@@ -1,1 +1,1 @@
-"""For instructors and newcomers: copy the course, grade a class."""
+"""Grade a class: read what was handed in, mark it, and write the results."""

@@ -21,8 +21,8 @@ OPENS_SHEET = re.compile(r"""\bsheet\(\s*(?:\w+\s*=\s*)?r?["']([^"']+)["']""")
 class AnswerKey:
     newest: Questions
     marked_on: Callable[[Stamp, str], Questions]  # for a stamp and an id; a ValueError says why not
-    files: Sequence[Path] = ()  # a notebook that is run finds these beside it
-    inputs: Sequence[Path] = ()  # read by the command, and so neither graded nor overwritten
+    files: Sequence[Path]  # a notebook that is run finds these beside it
+    inputs: Sequence[Path]  # read by the command, and so neither graded nor overwritten
     secrets: Sequence[Path] = ()  # those of the inputs that students must not get
 
 
