@@ -3,9 +3,9 @@
 docs/reference.md lists all that is public. The formulas are in the folder measures/.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from perfteach._core.lazy import loader
 from perfteach.measures import ClassProbabilities, ConfusionMatrix, MulticlassMatrix, Scores
 from perfteach.measures.comparison import compare_accuracy, compare_auc
 from perfteach.measures.probabilities import multiclass_log_loss
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from perfteach.teaching.tutor.drilling import drill
     from perfteach.teaching.tutor.lessons import ask
     from perfteach.teaching.tutor.progress import progress
+    from perfteach.views import plots as plots
     from perfteach.views.formulas import glossary
     from perfteach.views.plots import plot_roc_curves
 else:
@@ -37,10 +38,17 @@ else:
         "explore": ".explore",
         "glossary": ".views.formulas",
         "plot_roc_curves": ".views.plots",
+        "plots": ".views.plots",
         "progress": ".teaching.tutor.progress",
         "read_predictions": ".own_data.predictions",
         "scorer": ".own_data.estimators",
         "sheet": ".practice",
         "views": ".views",
     }
-    __getattr__, __dir__ = loader(__name__, _HOMES), __all__.copy
+    __dir__ = __all__.copy
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = import_module(_HOMES[name], __name__)
+        return getattr(home, name, home)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 LESSONS = Path(__file__).parents[1] / "notebooks"
 LIVE = "application/vnd.jupyter.widget-view+json"
@@ -29,7 +30,8 @@ def without_pixels(text):
 
 def refresh(path, pictures):
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute()
+    local = Config(KernelManager={"transport": "ipc"})  # over TCP, each kernel prints a warning
+    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True, config=local).execute()
     tidy(notebook)
     old, new = path.read_text(encoding="utf-8"), nbformat.writes(notebook) + "\n"
     if old != new and (pictures or without_pixels(old) != without_pixels(new)):

@@ -1,7 +1,7 @@
 """Checks on single arguments, with messages that say what to do."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -31,6 +31,13 @@ def suggestion(value: object, options: Iterable[object]) -> str:
     folded = {str(option).strip().casefold(): option for option in options}
     near = get_close_matches(str(value).strip().casefold(), folded, n=1, cutoff=0.75)
     return f" Did you mean {folded[near[0]]!r}?" if near else ""
+
+
+def among(what: str, value: T, options: Collection[T]) -> T:
+    if value not in options:
+        hint = suggestion(value, options) or f" Choose from {', '.join(map(str, options))}."
+        raise ValueError(f"There is no {what} {value!r}.{hint}")
+    return value
 
 
 def choice(name: str, value: str | None, options: Sequence[str]) -> str:

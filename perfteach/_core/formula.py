@@ -83,7 +83,7 @@ class Call(Term):
         self.pattern, self.function, self.parts = pattern, function, parts
 
     def value(self, known: Known) -> Any:
-        return self.function(*(part.value(known) for part in self.parts))
+        return self.function(*[part.value(known) for part in self.parts])
 
     def written(self, word: Callable[[Term], str] = str) -> str:
         return self.pattern.format(*(part.written(word) for part in self.parts))
@@ -97,10 +97,6 @@ class Operation(Call):
         parts = [Symbol(x) if isinstance(x, int) else x for x in (left, right)]
         a, b = ("({})" if x.binds < needed else "{}" for x in parts)
         super().__init__(f"{a}^{b}" if sign == "^" else f"{a} {sign} {b}", OPERATORS[sign], *parts)
-
-    def value(self, known: Known) -> Any:
-        left, right = self.parts  # quicker than the general way
-        return self.function(left.value(known), right.value(known))
 
 
 def sqrt(term: Term) -> Call:

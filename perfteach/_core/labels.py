@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from perfteach._core.checks import plain, row, suggestion
+from perfteach._core.checks import among, plain, row, suggestion
 from perfteach._core.columns import Column, as_column, is_missing
 
 MAX_CLASSES = 200
@@ -143,10 +143,7 @@ def many_classes(labels: Iterable[Hashable]) -> tuple[Any, ...]:
 
 
 def place_of(label: Hashable, labels: Sequence[Any]) -> int:
-    if label not in labels:
-        hint = suggestion(label, labels) or f" The classes are {labels}."
-        raise ValueError(f"There is no class {label!r}.{hint}")
-    return labels.index(label)
+    return labels.index(among("class", label, labels))
 
 
 def places_in(labels: Sequence[Any], name: str, column: Column) -> Column:

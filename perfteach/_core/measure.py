@@ -3,15 +3,13 @@
 Each kind is a `property`, because that is what makes Jupyter show its help for `cars.kappa?`.
 """
 
-from __future__ import annotations
-
 import inspect
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self, overload
 
-from perfteach._core.checks import T, number_between, suggestion
+from perfteach._core.checks import T, among, number_between
 from perfteach._core.formula import Known, Symbol, Term
 
 TP, FP, FN, TN, N, BETA = map(Symbol, ["TP", "FP", "FN", "TN", "N", "β"])
@@ -119,7 +117,4 @@ def measures_of(owner: type) -> dict[str, Measure]:
 
 
 def find(name: str, measures: Mapping[str, T]) -> T:
-    if name not in measures:
-        hint = suggestion(name, measures) or f" Choose from {', '.join(measures)}."
-        raise ValueError(f"There is no measure called {name!r}.{hint}")
-    return measures[name]
+    return measures[among("measure called", name, measures)]

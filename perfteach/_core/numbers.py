@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 
 DIGITS = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE)
-THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
+THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
 WORDS = re.compile(r"[-+]?(nan|inf|infinity|infinite)")
 
 
@@ -30,7 +30,7 @@ def typed_number(text: str, thousands: bool = False) -> float:
     With `thousands`, 1,000 is a thousand and not 1. Anything else raises ValueError.
     """
     plain = text.strip().lower().replace("−", "-").removeprefix("£")
-    if thousands and THOUSANDS.fullmatch(plain):
+    if thousands and re.fullmatch(f"-?{THOUSANDS}", plain):
         plain = plain.replace(",", "")
     above, slash, below = plain.partition("/")
     if plain == "undefined" or WORDS.fullmatch(plain):

@@ -1,7 +1,5 @@
 """The bootstrap's draws, and the interval that carries its caution."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Self

@@ -7,14 +7,8 @@ from collections.abc import Sequence
 
 from perfteach.cli import grade, make, questions, report, reteach, start
 
-COMMANDS = {
-    "start": start,
-    "questions": questions,
-    "make": make,
-    "grade": grade,
-    "reteach": reteach,
-    "report": report,
-}
+MODULES = start, questions, make, grade, reteach, report
+COMMANDS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

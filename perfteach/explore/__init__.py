@@ -15,21 +15,16 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def live(scene: "Scene[T]") -> "Explorer[T]":
-    """The scene as a widget. Only this needs Jupyter's libraries, so they load here."""
-    from perfteach.explore.widget import Explorer
-
-    return Explorer(scene)
-
-
 def explorer(scene: "Callable[P, Scene[T]]") -> "Callable[P, Explorer[T]]":
     """The function that shows a kind of scene. It has the arguments and the help of the class."""
 
     @wraps(scene, assigned=["__doc__"], updated=[])
     def show(*given: Any, **named: Any) -> Any:
+        from perfteach.explore.widget import Explorer  # only this needs Jupyter's libraries
+
         # Until a file is uploaded, a message stands in for the data. Then that is shown.
         message = next((x for x in (*given, *named.values()) if isinstance(x, View)), None)
-        return live(scene(*given, **named)) if message is None else message
+        return Explorer(scene(*given, **named)) if message is None else message
 
     return show
 

@@ -14,13 +14,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from perfteach._core import checks
-from perfteach._core.numbers import typed_number
+from perfteach._core.numbers import THOUSANDS, typed_number
 from perfteach.views.canvas import evenly
 from perfteach.views.markup import escape
 from perfteach.views.wording import short
 
 MOST_DIGITS = 30  # in a count; far beyond this, the measures overflow a float
-THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
 
 
 def tag(element: str, inside: str | None = None, /, **attributes: object) -> str:

@@ -94,9 +94,6 @@ class Scene(Generic[T]):
             with suppress(ValueError):  # a bad value has no next one, and the frame names it
                 self.typed[whole] = self.controls[whole].nudged(self.typed[whole], part, text)
 
-    def upload(self, name: str, filename: str, data: bytes) -> None:
-        raise NotImplementedError
-
     def offer(self, *controls: Control) -> None:
         """Replace the controls. One that stays keeps what it holds."""
         self.controls = {control.name: control for control in controls}
@@ -155,9 +152,6 @@ class Scene(Generic[T]):
                     self.reset()
                 else:
                     self.move(name, text)
-            if "file" in message:
-                name, filename = message["file"]
-                self.upload(name, filename, bytes(buffers[0]))
         return self.frame() | {"id": message.get("id")}
 
     def frame(self) -> Frame:

@@ -71,10 +71,6 @@ class Explorer(AnyWidget, Generic[T]):
         """What the controls say now, for use in the next cell."""
         return self.scene.value
 
-    def picture(self) -> str:
-        """The explorer as it stands, in HTML that needs no kernel."""
-        return self.scene.picture()
-
     def follow(self, view: Callable[[T], str]) -> "Explorer[T]":
         """For a later cell: the HTML that `view` makes of `.value`, drawn again at each move."""
         follower: Explorer[T] = Explorer(Follower(self.scene, view))
@@ -134,7 +130,7 @@ class Explorer(AnyWidget, Generic[T]):
         """The second output, which the live widget hides. A saved notebook shows it."""
         advice = f'<i>{WAKE}</i> <small class="pt-install" style="display:none">{INSTALL}</small>'
         html = f'<div class="pt-still pt-{self.key}"><style>{STILL}{DARK_FIGURES}</style>'
-        html += self.picture()
+        html += self.scene.picture()
         html += "</div>" if self.scene.leader else f'<div class="pt-wake">{advice}</div></div>'
         display(  # type: ignore[no-untyped-call]
             {"text/html": html, "text/plain": WAKE},

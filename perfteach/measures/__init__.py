@@ -14,11 +14,8 @@ function of the same name in _core/fast.py, and a test checks that the two agree
 """
 
 from perfteach._core.measure import Measure as Measure
-from perfteach.measures.comparison import compare_accuracy as compare_accuracy
-from perfteach.measures.comparison import compare_auc as compare_auc
 from perfteach.measures.definitions import MEASURES as MEASURES
 from perfteach.measures.matrix import ConfusionMatrix as ConfusionMatrix
 from perfteach.measures.multiclass import MulticlassMatrix as MulticlassMatrix
 from perfteach.measures.probabilities import ClassProbabilities as ClassProbabilities
-from perfteach.measures.probabilities import multiclass_log_loss as multiclass_log_loss
 from perfteach.measures.scores import Scores as Scores

@@ -13,15 +13,9 @@ from perfteach._core.columns import Labels, paired, require_same_cases
 from perfteach._core.formula import ratio
 from perfteach._core.labels import require_known_classes
 from perfteach._core.resampling import Interval
-from perfteach.measures.inference import NO_WIDTH, mcnemar, two_sided_p, z_for
+from perfteach.measures.inference import NO_WIDTH, around, mcnemar, two_sided_p
 from perfteach.measures.ranking import placements, standard_error
 from perfteach.measures.scores import Scores
-
-
-def around(difference: float, error: float, level: float, note: str) -> Interval:
-    """So many standard errors each way, cut to what a difference of two proportions can be."""
-    reach = z_for(level) * error
-    return Interval(np.clip([difference - reach, difference + reach], -1, 1).tolist(), note)
 
 
 @dataclass(frozen=True)
@@ -35,7 +29,7 @@ class AucComparison:
 
     def interval(self, level: float = 0.95) -> Interval:
         """The true differences that fit these cases."""
-        return around(self.difference, self.standard_error, level, self.note)
+        return Interval(around(self.difference, self.standard_error, level), self.note)
 
 
 def compare_auc(model: Scores, rival: Scores) -> AucComparison:
@@ -80,7 +74,7 @@ class AccuracyComparison:
         """Agresti and Min's interval: half a case is added to each of the four outcomes."""
         won, lost, n = self.only_model + 0.5, self.only_rival + 0.5, self.total + 2
         error = math.sqrt(won + lost - (won - lost) ** 2 / n) / n
-        return around((won - lost) / n, error, level, self.note)
+        return Interval(around((won - lost) / n, error, level), self.note)
 
 
 def compare_accuracy(actual: Labels, predicted: Labels, rival: Labels) -> AccuracyComparison:

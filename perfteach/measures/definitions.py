@@ -1,8 +1,7 @@
 """Every measure of a two-class table, each defined once.
 
-To add one, add an entry to `Measures`. Its value, its worked explanation, its lit cells and its
-glossary row all come from that entry; list its name in docs/reference.md too. `also` gives its
-other names, `symbol` is what the lecture writes for it, and `zero` says why it may divide by zero.
+To add one, follow "Add a measure" in docs/development.md. In an entry, `also` gives the other
+names, `symbol` is what the lecture writes, and `zero` says why the formula may divide by zero.
 """
 
 from perfteach._core.formula import Call, largest, sqrt

@@ -26,6 +26,11 @@ def z_for(level: float) -> float:
     return -NormalDist().inv_cdf(tail_of(level))
 
 
+def around(value: float, error: float, level: float, lowest: float = -1) -> list[float]:
+    """So many standard errors each way, cut to what is possible: from `lowest` to 1."""
+    return list(np.clip(value + z_for(level) * error * np.array([-1, 1]), lowest, 1))
+
+
 def two_sided_p(z: float) -> float:
     """The chance that a standard normal value lies at least `z` from zero."""
     return math.erfc(abs(z) / math.sqrt(2))

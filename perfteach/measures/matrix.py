@@ -114,7 +114,7 @@ class ConfusionMatrix(Measures):
 
     def plot(self, ax: Axes | None = None, *, rows: str = "predicted") -> Axes:
         """Draw the table with matplotlib."""
-        return perfteach.views.plots.plot_binary(self, ax, rows)
+        return perfteach.plots.plot_binary(self, ax, rows)
 
     def to_frame(self) -> Any:
         """The counts as a pandas data frame, with the predictions in rows."""

@@ -169,7 +169,7 @@ class MulticlassMatrix:
 
     def plot(self, ax: Axes | None = None, *, rows: str = "predicted") -> Axes:
         """Draw a heat map. A cell's shade is its proportion of the actual class."""
-        return perfteach.views.plots.plot_multiclass(self, ax, rows)
+        return perfteach.plots.plot_multiclass(self, ax, rows)
 
     def to_frame(self) -> Any:
         """The counts as a pandas data frame, with the predictions in rows."""

@@ -14,7 +14,7 @@ from perfteach._core.formula import ratio
 from perfteach._core.measure import counted, symbols
 from perfteach._core.resampling import Interval
 from perfteach.measures.definitions import Measures
-from perfteach.measures.inference import NO_WIDTH, z_for
+from perfteach.measures.inference import NO_WIDTH, around
 
 
 def mean(values: Any) -> float:
@@ -76,8 +76,8 @@ def standard_error(placed: Floats, positives: int) -> float:
 
 def delong_interval(area: float, positives: Floats, negatives: Floats, level: float) -> Interval:
     """So many standard errors on each side of the AUC, cut to 0..1."""
-    reach = z_for(level) * standard_error(placements(positives, negatives), len(positives))
-    low, high = np.clip([area - reach, area + reach], 0, 1)
+    error = standard_error(placements(positives, negatives), len(positives))
+    low, high = around(area, error, level, lowest=0)
     why = "every pair in this sample has the same result, and new cases may not."
     return Interval([low, high], NO_WIDTH + why if low == high else "")
 

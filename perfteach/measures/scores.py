@@ -191,21 +191,21 @@ class Scores:
         self, ax: Axes | None = None, *, threshold: float | None = None, label: str | None = None
     ) -> Axes:
         """Draw the ROC curve, with a dot at `threshold`. Curves on one `ax` get a legend."""
-        return perfteach.views.plots.plot_roc(self, ax, threshold, label)
+        return perfteach.plots.plot_roc(self, ax, threshold, label)
 
     def plot_precision_recall(self, ax: Axes | None = None, *, label: str | None = None) -> Axes:
         """Draw the precision-recall curve over its baseline, the prevalence."""
-        return perfteach.views.plots.plot_precision_recall(self, ax, label)
+        return perfteach.plots.plot_precision_recall(self, ax, label)
 
     def plot_distributions(self, ax: Axes | None = None, *, threshold: float | None = None) -> Axes:
         """Draw the scores of each class, with the four outcomes at `threshold` shaded."""
-        return perfteach.views.plots.plot_distributions(self, ax, threshold)
+        return perfteach.plots.plot_distributions(self, ax, threshold)
 
     def plot_calibration(
         self, ax: Axes | None = None, *, bins: int = 10, label: str | None = None
     ) -> Axes:
         """Draw what happened against what was forecast."""
-        return perfteach.views.plots.plot_calibration(self, ax, bins, label)
+        return perfteach.plots.plot_calibration(self, ax, bins, label)
 
     def __repr__(self) -> str:
         return f"<Scores: {self.total} cases, positive={self.positive!r}> {self.note}".strip()

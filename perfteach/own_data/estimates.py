@@ -10,12 +10,11 @@ from perfteach._core.checks import number
 from perfteach._core.measure import Proportion
 from perfteach._core.resampling import Interval
 from perfteach.measures import MEASURES, ClassProbabilities, ConfusionMatrix, Scores
-from perfteach.measures.multiclass import average_and_reason
+from perfteach.measures.multiclass import POWERS, average_and_reason
 from perfteach.own_data.results import Matrix, Predictions, RawScores, Result
 
 # The bootstrap draws every score anew, or every cell of a table. These take a second or two.
 MAX_SCORES, MAX_CELLS = 5000, 10_000
-WEIGHTS = ("linear", "quadratic")
 _remembered = lru_cache(16)(Scores.interval)  # so that a report at another threshold is instant
 
 
@@ -97,7 +96,7 @@ def _of_table(table: Matrix | None, method: str) -> Iterator[Estimate]:
         yield Estimate("macro_f1", "Macro F1", f1, method, table, {"measure": "f1", "how": "macro"})
         yield Estimate("kappa", "Kappa", table.kappa, method, table)
         # Only classes that were listed in order are known to lie on a scale.
-        for each in WEIGHTS if table.ordered else ():
+        for each in POWERS if table.ordered else ():
             name, value = f"Weighted kappa, {each}", table.weighted_kappa(each)
             options = {"measure": "weighted_kappa", "weights": each}
             yield Estimate(f"{each}_kappa", name, value, method, table, options)

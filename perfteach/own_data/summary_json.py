@@ -6,8 +6,8 @@ from typing import Any
 from perfteach.measures import MEASURES, ClassProbabilities, MulticlassMatrix, Scores
 from perfteach.measures.comparison import AucComparison
 from perfteach.measures.matrix import CELLS
-from perfteach.measures.multiclass import average_and_reason
-from perfteach.own_data.estimates import WEIGHTS, Model
+from perfteach.measures.multiclass import AVERAGES, POWERS, average_and_reason
+from perfteach.own_data.estimates import Model
 from perfteach.own_data.results import Comparison, Predictions, Result
 
 AVERAGED = ("sensitivity", "recall", "specificity", "ppv", "precision", "npv", "f1")
@@ -72,10 +72,10 @@ def _auc(model: Scores) -> Json:
 
 def _many_classes(matrix: MulticlassMatrix) -> Json:
     values = _attributes(matrix, "labels", "counts", "total", "accuracy", "kappa")
-    for how in ("macro", "micro", "weighted"):
+    for how in AVERAGES:
         values[how] = {key: average_and_reason(matrix, key, how)[0] for key in AVERAGED}
     if matrix.ordered:
-        values["weighted_kappa"] = {each: matrix.weighted_kappa(each) for each in WEIGHTS}
+        values["weighted_kappa"] = {each: matrix.weighted_kappa(each) for each in POWERS}
     values["by_class"] = {
         str(label): _attributes(matrix.versus_rest(label), *CELLS, *MEASURES)
         for label in matrix.labels

@@ -85,7 +85,7 @@ def _test(number: int, score: QuestionScore, visibility: str) -> dict[str, Any]:
     return test | {"score": score.points, "max_score": score.out_of, "output": said}
 
 
-def main() -> None:
+if __name__ == "__main__":
     settings, root = json.loads(Path(SETTINGS).read_bytes()), Path("..")
     key = find_answer_key(settings["assignment"])
     if "--check" in sys.argv:
@@ -93,7 +93,3 @@ def main() -> None:
     else:
         results = json.dumps(results_for(root, key, settings["form"]))
         (root / "results/results.json").write_text(results)
-
-
-if __name__ == "__main__":
-    main()

@@ -100,12 +100,12 @@ def panels(*parts: tuple[int, str]) -> str:
     return f'<div style="display:flex;flex-wrap:wrap;gap:0.5em 1.5em">{boxes}</div>'
 
 
-def bar(end: float, width: str = "100%", height: int = 10, start: float = 0) -> str:
+def bar(end: float, height: int = 10, start: float = 0) -> str:
     """A track from 0 to 1, filled between `start` and `end`. The number always stands beside it."""
     filled = 0 if math.isnan(end) else min(max(end - start, 0), 1)
     style = f"margin-left:{start:.1%};width:{filled:.1%};height:{height}px;background:{ACCENT}"
     return (
-        f'<div style="width:{width};border-radius:9px;background:rgba(128,128,128,0.2)">'
+        '<div style="width:100%;border-radius:9px;background:rgba(128,128,128,0.2)">'
         f'<div class="pt-bar" style="{style};border-radius:9px"></div></div>'
     )
 

@@ -94,7 +94,7 @@ def test_the_picture_shows_before_a_run_and_without_anywidgets_extension(without
     lab = without_anywidget
     file = lab.write("pt.explore.threshold()").server.folder / "scratch.ipynb"
     untrusted = nbformat.read(file, 4)
-    picture = {"text/html": pt.explore.threshold().picture()}
+    picture = {"text/html": pt.explore.threshold().scene.picture()}
     untrusted.cells[1].outputs = [nbformat.v4.new_output("display_data", picture)]
     nbformat.write(untrusted, file)
     saved = lab.open(file.name).page.get_by_role("img", name="cut at 0.5")

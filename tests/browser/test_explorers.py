@@ -269,7 +269,7 @@ def test_a_wide_table_never_runs_into_its_neighbour(browser):
         x.getBoundingClientRect().right > x.parentNode.getBoundingClientRect().right + 1).length"""
     with browser.new_context() as context:
         page = context.new_page()
-        page.set_content(pt.explore.classes(matrix).picture())
+        page.set_content(pt.explore.classes(matrix).scene.picture())
         for width in range(700, 1100, 50):
             page.set_viewport_size({"width": width, "height": 600})
             assert page.locator("table").evaluate_all(spills) == 0

@@ -45,7 +45,7 @@ class Running(ast.NodeTransformer):
         if not isinstance(method, ast.FunctionDef):
             return False
         steps = "\n".join(map(ast.unparse, method.body[bool(ast.get_docstring(method)) :]))
-        return re.fullmatch(r"return (str\()?perfteach\.views\.\w+\.\w+\(self\b.*", steps)
+        return re.fullmatch(r"return (str\()?perfteach\.(views\.\w+|plots)\.\w+\(self\b.*", steps)
 
 
 def reached(source, package):
@@ -68,9 +68,9 @@ def reached(source, package):
 def home_of(name):
     """A dotted name's place in the package. pt.sheet, for one, lives in teaching."""
     first = name.split(".")[1]
-    if first in pt.__all__:
+    if first in [*pt.__all__, "plots"]:
         public = getattr(pt, first)
-        name = name if inspect.ismodule(public) else public.__module__
+        name = public.__name__ if inspect.ismodule(public) else public.__module__
     return name.removeprefix("perfteach.")
 
 
@@ -139,6 +139,7 @@ def test_calculating_plotting_and_exploring_load_only_the_helper(tmp_path):
         "from perfteach import sheet",
         "from ..views import markup",
         "from .. import views",
+        "from perfteach import plots",
         "def f():\n from perfteach.explore import counts",
         "import perfteach\ndef f(x):\n return perfteach.views.tables.matrix_table(x)",
         "class A:\n def f(self):\n  x = 1\n  return perfteach.views.tables.matrix_table(self)",

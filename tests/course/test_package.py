@@ -21,7 +21,7 @@ NEEDS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["depende
     [
         ("pt.examples.cars.report()", {"matplotlib", "scipy", "ipywidgets", "IPython"}),
         (
-            "[getattr(pt.explore, x)().picture() for x in "
+            "[getattr(pt.explore, x)().scene.picture() for x in "
             "['counts', 'balance', 'formula', 'population', 'chance', 'shuffle', 'classes']]",
             {"matplotlib", "scipy"},
         ),

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 import perfteach as pt
-from perfteach.measures import compare_accuracy
+from perfteach import compare_accuracy
 
 BALANCED = pt.ConfusionMatrix(tp=40, fp=10, fn=10, tn=40)
 RARE = pt.ConfusionMatrix(tp=45, fp=50, fn=5, tn=900)

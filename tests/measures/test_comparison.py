@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import perfteach as pt
-from perfteach.measures import compare_accuracy
+from perfteach import compare_accuracy
 from perfteach.views.reports import comparison_report
 from tests.reference import cases
 

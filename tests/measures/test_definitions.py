@@ -17,11 +17,11 @@ from perfteach.measures import (
     MEASURES,
     ClassProbabilities,
     agreement,
-    compare_accuracy,
     forecasts,
     inference,
     ranking,
 )
+from perfteach.measures.comparison import compare_accuracy
 from perfteach.measures.definitions import F_BETA
 from perfteach.views.reports import BY_CLASS, comparison_report
 from perfteach.views.wording import number, p_value, short

@@ -59,3 +59,4 @@ if __name__ == "__main__":
         for new in map(record, every_question()):
             if new["question"] not in known:
                 print(json.dumps(new), file=file)
+                print(f"Added {new['question']} to {FILE.name}.")

@@ -48,7 +48,7 @@ def test_what_was_missed_in_homework_and_in_the_drill_is_listed_too(progress_fil
     drill._handle_custom_msg({"moves": [("next", ""), ("show", "")]}, [])
     missed = drill.scene.question().title
     assert text().endswith(f"To revise in other work: <Cells> To revise in the drill: {missed}")
-    assert "<Cells>" not in pt.progress().picture()
+    assert "<Cells>" not in pt.progress().scene.picture()
 
 
 @pytest.mark.parametrize(("status", "listed"), [(WRONG, True), (RIGHT, False), (ACCEPTED, False)])
@@ -68,7 +68,7 @@ def test_a_sheets_total_leaves_out_the_question_that_a_person_marks(progress_fil
 def test_links_lead_from_the_running_notebook_to_the_course(progress_file, monkeypatch):
     (folder := progress_file.parent / "notebooks").mkdir()
     monkeypatch.chdir(folder)
-    links = re.findall(r'href="(.*?)"', pt.progress().picture())
+    links = re.findall(r'href="(.*?)"', pt.progress().scene.picture())
     assert links[0] == "../notebooks/00-start-here.ipynb" and len(links) > 26
     assert all((COURSE / "notebooks" / link).is_file() for link in links)
 
@@ -78,5 +78,5 @@ def test_links_lead_from_the_running_notebook_to_the_course(progress_file, monke
 )
 def test_a_record_that_was_edited_by_hand_stops_nothing(progress_file, ideas):
     store.put("drill", "standing", {"ideas": ideas})
-    assert "nothing to revise" in pt.progress().picture()
+    assert "nothing to revise" in pt.progress().scene.picture()
     assert "Question 1" in pt.drill("rates").scene.receive({"moves": [("next", "")]})["html"]

@@ -65,7 +65,7 @@ def test_the_first_version_of_the_store_opens(run, progress_file):
     assert run("pt.explore.threshold()", "two").scene.typed == {"cut": "0.28"}
     assert run("pt.ask('accuracy/do_nothing')").scene.over
     assert list(run("pt.drill('rates')").value.values()) == ["coming back"]
-    assert "Continue with 2" in run("pt.progress()").picture()
+    assert "Continue with 2" in run("pt.progress()").scene.picture()
 
 
 def test_values_belong_to_one_explorer_of_one_cell(run):
@@ -98,7 +98,8 @@ def test_a_follower_keeps_up_even_when_its_leader_runs_again(run):
     run("'a later cell'", "two")
     follower = follow(lambda cm: f"TP is {cm.tp}.")
     leader = hear(run("pt.explore.counts()"), ["TP", "41"])
-    assert "TP is 41." in follower._relay[0].frame["html"] and "TP is 41." in follower.picture()
+    assert "TP is 41." in follower._relay[0].frame["html"]
+    assert "TP is 41." in follower.scene.picture()
     assert "pt-stale" in hear(leader, ["TP", ""]).frame["html"]
     assert "TP is empty" in follower._relay[0].frame["html"]
 

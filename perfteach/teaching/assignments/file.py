@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from perfteach._core.checks import suggestion
+from perfteach._core.checks import among, suggestion
 from perfteach.teaching.assignments.assignment import Assignment
 from perfteach.teaching.assignments.picks import Pick
 from perfteach.teaching.questions import catalogue
@@ -72,10 +72,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 def _checked(table: dict[str, Any], rules: Rules) -> dict[str, Any]:
     for setting, value in table.items():
-        if setting not in rules:
-            hint = suggestion(setting, rules) or f" Use {', '.join(rules)}."
-            raise ValueError(f"There is no setting {setting!r}.{hint}")
-        types, words = rules[setting]
+        types, words = rules[among("setting", setting, rules)]
         if type(value) not in types:
             raise ValueError(f"`{setting}` must be {words}, not {value!r}.")
     return table

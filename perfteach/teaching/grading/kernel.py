@@ -17,6 +17,8 @@ from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 from typing import IO, Any
 
+import perfteach
+from perfteach import assignments, practice
 from perfteach.teaching.grading.confinement import confine, prove
 from perfteach.teaching.questions import saved
 from perfteach.teaching.questions.draw import student_id
@@ -74,9 +76,6 @@ def make_shell() -> Any:
     """Nobody is watching, and the instructor's packages are not the student's to change."""
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
-
-    import perfteach
-    from perfteach import assignments, practice
 
     def ignore(*args: object, **kwargs: object) -> None:
         pass

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from perfteach._core.checks import among
 from perfteach.teaching.questions.questions import Questions
 
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -39,10 +40,7 @@ def load(sheet: str | os.PathLike[str], version: int | None = 1) -> Questions:
 
 @cache
 def _bundled(name: str) -> dict[str, Any]:
-    if name not in SHEETS:
-        names = ", ".join(SHEETS)
-        raise ValueError(f"There is no sheet called {name!r}. Name a .py file or one of: {names}.")
-    return _run(_FILES[name])
+    return _run(_FILES[among("sheet called", name, SHEETS)])
 
 
 def _run(path: Path) -> dict[str, Any]:

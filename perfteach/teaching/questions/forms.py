@@ -11,7 +11,7 @@ from perfteach.teaching.questions import pages
 from perfteach.teaching.questions.answers import form_of, quote, read_like, read_number
 from perfteach.teaching.questions.draw import Draw
 from perfteach.views.markup import View
-from perfteach.views.wording import half_up
+from perfteach.views.wording import decimals
 
 RIGHT, WRONG, UNANSWERED = "right", "wrong", "not answered"
 WAITING = "waiting to be marked"  # answered in words, which a person must read
@@ -187,9 +187,7 @@ class Number(DrawnQuestion):
 
     def written(self, number: float) -> str:
         """A number as an answer to this question."""
-        digits = (
-            f"{number:.12g}" if self.decimals is None else f"{half_up(number):.{self.decimals}f}"
-        )
+        digits = f"{number:.12g}" if self.decimals is None else decimals(number, self.decimals)
         return digits.replace("nan", "undefined").replace("inf", "infinite")
 
     def near(self, a: float, b: float) -> bool:

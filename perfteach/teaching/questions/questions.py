@@ -23,7 +23,6 @@ from perfteach.views.markup import View
 Maker = Callable[[Draw], DrawnQuestion]
 Prompt = dict[str, Any]
 
-PROMPT_FORMAT = 1
 MAX_PART_DRAWS, MAX_TWINS = 20, 50
 TWIN = "Here is the same question with other numbers, fully worked."
 
@@ -93,14 +92,12 @@ class Question:
         self.earlier_parts(student, {})  # finds a faulty `follows` before it is handed out
         drawn = self.draw(student)
         data = {
-            "format": PROMPT_FORMAT,
             "name": self.name,
             "title": self.title,
             "points": self.points,
             "form": drawn.form,
             "blocks": [blocks.block_of(part) for part in drawn.parts],
             "options": drawn.options,
-            "instructions": drawn.instructions(code=False),  # with no word of Python
             "code_instructions": drawn.instructions(),
             "credit": drawn.credit() if self.partial_credit else "",
             "decimals": drawn.decimals if isinstance(drawn, Number) else None,

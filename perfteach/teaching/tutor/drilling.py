@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from perfteach._core.checks import suggestion
+from perfteach._core.checks import among
 from perfteach.explore import explorer, store
 from perfteach.explore.controls import Button, Select, tag
 from perfteach.explore.scene import Frame, Page, Values
@@ -56,10 +56,7 @@ class Drill(Asking[dict[str, str]]):
     """Practise a sheet's topic, such as "kappa", with no code. With no topic, all of them."""
 
     def __init__(self, topic: str | None = None) -> None:
-        if topic is not None and topic not in SHEETS:
-            advice = f"{suggestion(topic, SHEETS)} The topics are: {', '.join(SHEETS)}."
-            raise ValueError(f"There is no topic {topic!r}.{advice}")
-        self.topic = self.opened = topic or EVERYTHING
+        self.topic = self.opened = EVERYTHING if topic is None else among("topic", topic, SHEETS)
         self.titles = {EVERYTHING: "Everything"} | {x: load(x, None).title for x in SHEETS}
         super().__init__()
 

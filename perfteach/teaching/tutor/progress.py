@@ -45,7 +45,7 @@ def overview(done: store.Document, lessons: Sequence[Lesson], link: Callable[[st
         over = sum(bool(done.get("answers", {}).get(name, {}).get("over")) for name in questions)
         unfinished += [path] * (over < len(questions))
         words = f"{over} of {len(questions)}" + " ✓" * (0 < over == len(questions))
-        answered = Cell(words, words + bar(over / max(len(questions), 1), "100%", height=4))
+        answered = Cell(words, words + bar(over / max(len(questions), 1), height=4))
         score = sheet and _linked(_score(done, sheet), link(sheet_path))
         rows.append([_linked(title, link(path)), answered, score])
     place = store.last_place(done) or next(iter(unfinished), lessons[-1].path)
