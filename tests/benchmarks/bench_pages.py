@@ -19,8 +19,9 @@ MOVABLE = ".explorer:has(input, button):not([data-shows=ask], [data-shows=drill]
 # Moves a handle, or else steps a box, or else presses a button. Stops when the view is laid out.
 PAGE_MOVE = """async (explorer, step) => {
     const drawn = new Promise(done => explorer.addEventListener('drawn', done, {once: true}));
-    const [handle, box, button] = ['[type=range]', '[data-steps]', 'button']
+    const [handle, box, button] = ['[type=range]', '[inputmode]', 'button']
         .map(x => explorer.querySelector(x));
+    const before = explorer.innerHTML;
     const start = performance.now();
     if (handle) {
         handle.value = Math.round(handle.max * (0.1 + (0.03 + step * 0.37) % 0.8));
@@ -31,7 +32,9 @@ PAGE_MOVE = """async (explorer, step) => {
     } else button.click();
     await drawn;
     explorer.getBoundingClientRect();
-    return performance.now() - start;
+    const taken = performance.now() - start;
+    if (explorer.innerHTML === before) throw new Error('The move changed nothing.');
+    return taken;
 }"""
 BARE_PAGE = """<script>
 new Worker("bare.js", {type: "module"}).onmessage = () => dispatchEvent(new Event("woken"));

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tarfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -89,6 +89,10 @@ def build(folder, *options, root=ROOT):
 class Host(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def handle(self):
+        with suppress(ConnectionError):  # the browser has gone on to another page
+            super().handle()
 
     def end_headers(self):
         self.send_header("Cache-Control", "max-age=600")
