@@ -48,6 +48,13 @@ class Widget {
     this.place.dispatchEvent(new Event("drawn")); // for slides.js, as is "woken"
   }
 
+  /** What is out of view waits until the browser has painted the rest. */
+  follow(frame, inView) {
+    this.frame = frame;
+    if (inView) this.show(frame);
+    else requestAnimationFrame(() => setTimeout(() => this.show(this.frame)));
+  }
+
   keep(frame) {
     if (this.address && !store.same(frame.state, this.known)) {
       store.put([...this.address, frame.state], ...(path ? [["place", "last", { path }]] : []));
@@ -105,8 +112,9 @@ class Widget {
   async ask(action, value, use) {
     try {
       const { [this.number]: own, ...others } = await python.call("act", action, this.number, value);
+      const inView = Object.keys(others).filter((number) => widgets[number].distance < innerHeight);
       use(own);
-      for (const [number, frame] of Object.entries(others)) widgets[number].show(frame);
+      for (const [number, frame] of Object.entries(others)) widgets[number].follow(frame, inView.includes(number));
     } catch (error) {
       this.fail(BROKEN, error);
     }
