@@ -201,7 +201,7 @@ class Costs(Scene[float]):
         self.model, self.outline, self.ruler = model, charts.outline(model), Ruler(model)
         self.places = self.ruler.place(self.outline.thresholds)
         self.flagged = Measures.detection_prevalence.value(symbols(self.outline))
-        self.are_probabilities = bool(model.score.min() >= 0 and model.score.max() <= 1)
+        self.usual = model.at(0.5) if model.score.min() >= 0 and model.score.max() <= 1 else None
         # With rare positives, little changes until a miss costs as much as many false alarms.
         positives, negatives = map(len, model.by_class)
         step = 5 if negatives > 25 * positives else 0.5
@@ -223,9 +223,8 @@ class Costs(Scene[float]):
         near = some_rows(roc, rows[rows < len(roc.tp)])
         return best_threshold(near, fp_cost=1, fn_cost=miss, max_flagged=limit)
 
-    def chart(self, best: float, miss: float, limit: float) -> tuple[Canvas, str]:
-        roc, low = self.outline, self.ruler.low
-        total, least = error_cost(roc, 1, miss), error_cost(self.model.at(best), 1, miss)
+    def chart(self, best: float, least: float, miss: float, limit: float) -> tuple[Canvas, str]:
+        total, low = error_cost(self.outline, 1, miss), self.ruler.low
         up = cost_axis(0.8 * min(total.min(), least), total.max())  # with room for a label
         canvas = Canvas(self.ruler.axis("Threshold"), up, 0.62)
         x, y = self.places.repeat(2)[1:], np.log1p(total).repeat(2)[:-1]
@@ -237,18 +236,17 @@ class Costs(Scene[float]):
 
     def draw(self, values: Values, page: Page) -> str:
         best, miss, limit = self.read(values), values["miss"], values["limit"]
-        choices = {"Cheapest allowed": best}
-        if self.are_probabilities:
-            over = self.model.at(0.5).detection_prevalence > limit
-            choices["The usual 0.5" + (" (not allowed)" if over else "")] = 0.5
-        columns = []
-        for name, cut in choices.items():
-            cm, words = self.model.at(cut), short_threshold(self.model, cut)
+        cheapest, columns = self.model.at(best), []
+        choices = {"Cheapest allowed": (short_threshold(self.model, best), cheapest)}
+        if self.usual:
+            over = self.usual.detection_prevalence > limit
+            choices["The usual 0.5" + (" (not allowed)" if over else "")] = "0.5", self.usual
+        for name, (words, cm) in choices.items():
             flagged, cost = number(cm.detection_prevalence), short(error_cost(cm, 1, miss))
             columns.append([name, words, short(cm.fn), short(cm.fp), flagged, cost])
         rows = ["Choice", "Threshold", "Misses", "False alarms", "Proportion flagged", "Total cost"]
         table = grid(zip(rows, *columns, strict=True))
-        canvas, marks = self.chart(best, miss, limit)
+        canvas, marks = self.chart(best, error_cost(cheapest, 1, miss), miss, limit)
         picture = canvas.figure(marks, f"Total cost against threshold. {table.text}", page.live)
         key = "A false alarm costs 1. The dot is the cheapest; the grey area flags too many."
         below = panels((22, picture), (24, table.html + paragraph(key).html))

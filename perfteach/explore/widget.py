@@ -93,7 +93,7 @@ class Explorer(AnyWidget, Generic[T]):
             raise
         self._show(frame)
         self._lead()
-        time.sleep(0.002)  # another thread sends the frames, and the store would hold it up
+        time.sleep(0.01)  # less than a frame. To write the store at once would delay this one
         self._keep(frame)
 
     def _lead(self) -> None:
