@@ -173,10 +173,10 @@ def test_the_keyboard_alone_is_enough_and_jupyter_keeps_out(lab, fresh):
         keys.press(key)
     settled(counts)
     stops = []
-    for _ in range(7):
+    for _ in range(8):
         keys.press("Shift+Tab")
         stops.insert(0, focused(page))
-    assert stops == ["TN", "move TN", "FP", "move FP", "FN", "TP", "move TP"]
+    assert stops == ["TN", "move TN", "FP", "move FP", "FN", "TP", "move TP", "swap"]
     counts.locator(".pt-TP .pt-case").first.press("Enter")
     expect(counts.locator(".pt-FN .pt-case")).to_be_focused()
     expect(box(counts, "TP")).to_have_value("9")

@@ -17,6 +17,7 @@ from sklearn import metrics
 
 import perfteach as pt
 from perfteach.explore import controls
+from perfteach.measures.thresholds import error_cost
 from perfteach.views.canvas import GRID
 from perfteach.views.charts import short_threshold
 from perfteach.views.colours import COLOURS
@@ -351,7 +352,8 @@ def test_each_dot_has_the_colour_of_its_cell_and_stands_on_its_side_of_the_line(
 @pytest.mark.parametrize("limit", [0, 1])
 def test_the_whole_cost_curve_is_in_view(miss, limit):
     scene = pt.explore.costs(rare_positives(), miss, limit).scene
-    _, marks = scene.chart(scene.value, miss, limit)
+    least = error_cost(scene.model.at(scene.value), 1, miss)
+    _, marks = scene.chart(scene.value, least, miss, limit)
     points = np.array(re.findall(r"(-?\d+),(-?\d+) ", marks), int)
     assert len(points) > 50 and points.min() >= 0 and points.max() <= GRID
     dot = float(re.search(r'cy="([-\d.]+)%', marks)[1])
