@@ -1,3 +1,4 @@
+import asyncio
 import sys
 
 import matplotlib
@@ -15,6 +16,22 @@ sys.modules["rfc3987_syntax"] = None
 
 # Not for nbval, since a new run cannot give what these samples saved: an edit, and a check's time.
 collect_ignore = ["views/left.ipynb", "assignments/sample/variants.ipynb"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Playwright leaves its event loop running between tests, where the grader could start none."""
+    if "browser" in getattr(item, "fixturenames", ()):
+        return (yield)
+    playwrights = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        return (yield)
+    finally:
+        asyncio._set_running_loop(playwrights)
+
+
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Make submissions, run the command on them, and read what it wrote."""
 
-import asyncio
 import csv
 import html
 import io
@@ -180,13 +179,8 @@ def read_csv(path, separator=","):
 
 def attempt(*arguments):
     """The command's exit status, output and errors. It runs in this process, which is quicker."""
-    playwrights = asyncio._get_running_loop()  # left running here by any earlier browser test
-    asyncio._set_running_loop(None)
-    try:
-        with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
-            status = main(command(*arguments)[3:])
-    finally:
-        asyncio._set_running_loop(playwrights)
+    with redirect_stdout(io.StringIO()) as stdout, redirect_stderr(io.StringIO()) as stderr:
+        status = main(command(*arguments)[3:])
     return status, stdout.getvalue(), stderr.getvalue()
 
 
