@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import accuracy_score, recall_score
 
+from perfteach.teaching.tutor.drilling import Drill, ideas
 from perfteach.teaching.tutor.lessons import questions_of
 from tests.browser.moves import play, settled
 from tests.site import offline
@@ -142,6 +143,19 @@ def test_a_drill_on_a_phone_draws_every_topic_and_sends_nothing(url, live):
         assert cut_off(live) == []
     assert serious_faults(live) == []
     assert [x for x in requests if not x.endswith(".woff2")] == []
+
+
+def test_every_question_of_the_drill_fits_a_phone_with_its_answer(url, waiting):
+    waiting.set_viewport_size(offline.PHONE)
+    waiting.goto(f"{url}/drill.html")
+    for idea, question in ideas("all").items():
+        drill = Drill()
+        drill.idea, drill.student = idea, "any"
+        drill.move("show", "")
+        shown = waiting.locator(".pt-live fieldset")
+        shown.evaluate("(x, html) => x.innerHTML = html", drill.frame()["html"])
+        assert drill.question() is question and "Answer:" in shown.inner_text()
+        assert cut_off(waiting) == [], idea
 
 
 def test_the_other_pages_fit_a_phone_and_pass_axe(site, url, waiting):
