@@ -136,4 +136,5 @@ def grid(rows: Iterable[Sequence[object]], align: str = "", padding: str = "0.2e
         body += f'<tr style="background:transparent">{cells}</tr>'
     style = "border-collapse:collapse;table-layout:auto;margin:6px 0;font-size:1em"
     kind = ' class="pt-tinted"' * any("background" in x.style for row in table for x in row)
+    kind = kind or ' class="pt-long"' * (len(table) <= 3 and len(widths) >= 6)  # a phone turns it
     return View("\n".join(lines), f'<table{kind} style="{style}">{body}</table>')
