@@ -106,7 +106,7 @@ def lite(preloaded, browser, url, site):
         yield Lite(None, page).follow(f"{url}/{LESSON}", ".ways [href*='lite/']")
 
 
-def test_a_lesson_has_the_pages_answers_and_gives_them_its_values(lite, site):
+def test_a_lesson_shares_its_values_with_the_pages_and_keeps_them_after_a_restart(lite, site):
     lite.run_all()
     expect(lite.page.locator(".pt-live", has_text="Answer:")).to_have_count(1)
     expect(lite.page.locator(".jp-Cell").first).to_be_in_viewport()  # and not thrown to the end
@@ -120,6 +120,12 @@ def test_a_lesson_has_the_pages_answers_and_gives_them_its_values(lite, site):
     kept = f"JSON.parse(localStorage['perfteach.progress']).{section}?.[{json.dumps(key)}]"
     lite.page.wait_for_function(f"{kept}?.typed.FN === '37'", polling=250)
     assert lite.errors() == []
+
+    lite.restart()
+    assert "not defined" in lite.wait().evaluate("pt")
+    lite.run_all()
+    expect(counts.get_by_role("textbox", name="FN")).to_have_value("37")
+    expect(lite.page.locator(".pt-live", has_text="Answer:")).to_have_count(1)
 
 
 def test_a_sheet_runs_beside_its_lesson_and_its_saved_answer_is_graded(lite, url, tmp_path):
