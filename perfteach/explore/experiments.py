@@ -87,8 +87,8 @@ class Shuffle(Experiment):
         return replace(cm, tp=tp, fp=flagged - tp, fn=positives - tp, tn=negatives - flagged + tp)
 
     def draw(self, values: Values, page: Page) -> str:
-        tables, real, total = self.read(values), self.real.accuracy, self.real.total or math.nan
-        accuracies = [(deal.tp + deal.tn) / total for deal in tables]  # quicker than `.accuracy`
+        tables = self.read(values)
+        real, accuracies = self.real.accuracy, [deal.accuracy for deal in tables]
         words = (
             f"Shuffles so far: {len(tables):,}. Their mean accuracy is "
             f"{short(fmean(accuracies))}; the formula expects "
