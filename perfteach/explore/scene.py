@@ -94,6 +94,9 @@ class Scene(Generic[T]):
             with suppress(ValueError):  # a bad value has no next one, and the frame names it
                 self.typed[whole] = self.controls[whole].nudged(self.typed[whole], part, text)
 
+    def upload(self, filename: str, data: bytes) -> None:
+        raise NotImplementedError
+
     def offer(self, *controls: Control) -> None:
         """Replace the controls. One that stays keeps what it holds."""
         self.controls = {control.name: control for control in controls}
@@ -152,6 +155,8 @@ class Scene(Generic[T]):
                     self.reset()
                 else:
                     self.move(name, text)
+            if "file" in message:
+                self.upload(message["file"][1], bytes(buffers[0]))
         return self.frame() | {"id": message.get("id")}
 
     def frame(self) -> Frame:

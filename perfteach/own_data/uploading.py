@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count, islice, takewhile
@@ -12,7 +12,7 @@ from typing import Any
 from perfteach._core.labels import MAX_CLASSES
 from perfteach._core.numbers import number, typed_number
 from perfteach.explore.controls import Control, File, Select, Text, Tick
-from perfteach.explore.scene import Frame, Page, Scene, Values, alert
+from perfteach.explore.scene import Page, Scene, Values, alert
 from perfteach.own_data.errors import FileError, counted
 from perfteach.own_data.header import TOP, fold, tidy
 from perfteach.own_data.misreads import CHECKS
@@ -75,13 +75,11 @@ class Upload(Scene[Predictions | NoFile]):
         super().__init__(CHOOSE)
         self.filename, self.data, self._once = "", b"", call
 
-    def receive(self, message: Mapping[str, Any], buffers: Sequence[Any] = ()) -> Frame:
-        if "file" in message:
-            self.filename, self.data = message["file"][1], bytes(buffers[0])
-            self._once = lru_cache(8)(call)  # so that a move does not read the file again
-            self.offer(CHOOSE)  # nothing that was chosen for the last file holds for this one
-            self._follow()
-        return super().receive(message)
+    def upload(self, filename: str, data: bytes) -> None:
+        self.filename, self.data = filename, data
+        self._once = lru_cache(8)(call)  # so that a move does not read the file again
+        self.offer(CHOOSE)  # nothing that was chosen for the last file holds for this one
+        self._follow()
 
     def move(self, name: str, text: str) -> None:
         super().move(name, text)

@@ -53,6 +53,15 @@ def test_before_a_file_it_says_what_to_bring():
     assert "CSV, TSV or xlsx" in scene.picture()
 
 
+def test_a_file_that_arrives_twice_leaves_the_chosen_columns_alone():
+    scene, message = Upload(), {"id": "one", "file": ["file", "mine.csv"]}
+    scene.receive(message, [DRINKS.encode()])
+    choose(scene, actual="actual", model_1="score", positive="Café")
+    chosen = dict(scene.typed)
+    scene.receive(message, [DRINKS.encode()])
+    assert scene.value and scene.typed == chosen
+
+
 def test_from_a_file_to_its_auc():
     scene = send(Upload(), ("Title\n\n" + DRINKS).replace(",", ";").encode("cp1252"))
     assert list(scene.controls["actual"].options) == ["", "id", "actual", "predicted", "score"]
