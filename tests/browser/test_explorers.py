@@ -252,6 +252,15 @@ def test_all_can_be_read_in_both_themes_even_while_a_box_is_empty(lab, fresh):
     expect(box(counts, "TP")).to_have_css("color", re.compile(r"rgba?\(255, 255, 255"))
 
 
+def test_a_table_too_wide_for_a_phone_takes_no_sentence_out_of_sight(fresh):
+    compare = fresh("compare")
+    compare.evaluate("x => x.style.width = '220px'")
+    parts = compare.locator("table"), compare, compare.get_by_text("fewest false alarms")
+    table, edge, sentence = (x.evaluate("x => x.getBoundingClientRect().right") for x in parts)
+    compare.evaluate("x => x.style.width = ''")
+    assert table > edge >= sentence
+
+
 def test_progress_links_to_a_lesson_in_the_same_window(lab, fresh):
     lab.page.set_viewport_size({"width": 1280, "height": 900})
     fresh("progress").get_by_role("link", name=re.compile("^3")).click()
@@ -273,12 +282,3 @@ def test_a_wide_table_never_runs_into_its_neighbour(browser):
         for width in range(700, 1100, 50):
             page.set_viewport_size({"width": width, "height": 600})
             assert page.locator("table").evaluate_all(spills) == 0
-
-
-def test_a_table_too_wide_for_a_phone_takes_no_sentence_out_of_sight(fresh):
-    compare = fresh("compare")
-    compare.evaluate("x => x.style.width = '220px'")
-    parts = compare.locator("table"), compare, compare.get_by_text("fewest false alarms")
-    table, edge, sentence = (x.evaluate("x => x.getBoundingClientRect().right") for x in parts)
-    compare.evaluate("x => x.style.width = ''")
-    assert table > edge >= sentence
