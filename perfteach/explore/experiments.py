@@ -87,10 +87,10 @@ class Shuffle(Experiment):
         return replace(cm, tp=tp, fp=flagged - tp, fn=positives - tp, tn=negatives - flagged + tp)
 
     def draw(self, values: Values, page: Page) -> str:
-        tables = self.read(values)
-        real, accuracies = self.real.accuracy, [deal.accuracy for deal in tables]
+        counts = [(x.tp, x.fp, x.fn, x.tn) for x in (self.real, *self.read(values))]
+        real, *accuracies = MEASURES["accuracy"].value(counted(*np.array(counts, float).T)).tolist()
         words = (
-            f"Shuffles so far: {len(tables):,}. Their mean accuracy is "
+            f"Shuffles so far: {len(accuracies):,}. Their mean accuracy is "
             f"{short(fmean(accuracies))}; the formula expects "
             f"{short(self.real.expected_accuracy)}. The real accuracy is {short(real)}, and "
             f"{sum(x >= real for x in accuracies):,} of the shuffles did as well."
