@@ -14,12 +14,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect, sync_playwright
 
 from perfteach.explore import store
 from perfteach.teaching.course import copy_course
 
 PATIENCE = 90_000  # ms; a busy machine is slow to start a kernel
+STALLED = 20_000  # ms, after which a student would choose Reconnect to Kernel
 PORT = object()  # in a command, stands for a free port
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell on the page
@@ -171,10 +173,12 @@ class Tab:
         return self.ready()
 
     def ready(self):
-        self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext"
-            "?.session?.kernel?.status === 'idle'"
-        )
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        try:
+            self.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=STALLED)
+        except Timeout:  # rarely, the connection never opens, before any cell has run
+            self.page.evaluate(f"void {kernel}?.reconnect()")
+            self.page.wait_for_function(f"{kernel}?.status === 'idle'")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
         return self
 
